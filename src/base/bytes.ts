@@ -1,0 +1,33 @@
+const utf8 = new TextDecoder();
+
+/** A little-endian 64-bit field. Values above 2^53 are rounded, which no range check lets through. */
+export function readU64(view: DataView, offset: number): number {
+  return view.getUint32(offset, true) + view.getUint32(offset + 4, true) * 2 ** 32;
+}
+
+export function readI64(view: DataView, offset: number): number {
+  return view.getUint32(offset, true) + view.getInt32(offset + 4, true) * 2 ** 32;
+}
+
+export function alignUp(value: number, alignment: number): number {
+  return Math.ceil(value / alignment) * alignment;
+}
+
+/** Whether the bytes at `offset` spell `text`, one character to a byte. */
+export function hasText(bytes: Uint8Array, text: string, offset = 0): boolean {
+  for (let index = 0; index < text.length; index++) {
+    if (bytes[offset + index] !== text.charCodeAt(index)) return false;
+  }
+  return true;
+}
+
+/** The bytes from `offset` up to the next NUL, or to the end. */
+export function bytesUntilNul(bytes: Uint8Array, offset = 0): Uint8Array {
+  const end = bytes.indexOf(0, offset);
+  return bytes.subarray(offset, end < 0 ? bytes.length : end);
+}
+
+/** The UTF-8 text from `offset` up to the next NUL, or to the end. */
+export function readText(bytes: Uint8Array, offset = 0): string {
+  return utf8.decode(bytesUntilNul(bytes, offset));
+}
