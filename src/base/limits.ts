@@ -9,7 +9,7 @@ export const MAX_DECOMPRESSED_BYTES = 2 ** 30 + 2 ** 29;
 /** How deep containers may nest: an archive, a host object, a compressed bundle and a bundle make four. */
 export const MAX_CONTAINER_DEPTH = 8;
 
-/** The longest name of a bundle entry, and the longest key or value in an offload binary. */
+/** The longest name of a bundle entry, archive member or COFF section, and the longest offload binary string. */
 export const MAX_ENTRY_NAME_BYTES = 4096;
 
 /** The longest part of a file name that is taken from a file's content. */

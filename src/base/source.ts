@@ -50,8 +50,8 @@ export class Slice implements ByteSource {
   }
 
   /** Up to `length` bytes, and fewer at the end of the range. */
-  peek(offset: number, length: number): Uint8Array {
-    return this.read(offset, Math.min(length, this.size - offset));
+  peek(offset: number, length: number, structure?: string): Uint8Array {
+    return this.read(offset, Math.max(Math.min(length, this.size - offset), 0), structure);
   }
 
   fault(structure: string, offset: number, problem: string): InputError {

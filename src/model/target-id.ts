@@ -14,6 +14,8 @@ export interface TargetId extends Readonly<Partial<Record<Feature, boolean | und
 
 /** What `--mcpu` names. For an architecture, `processor` is its typical one. */
 export interface TargetChoice extends TargetId {
+  /** As the user wrote it, in lower case. */
+  readonly name: string;
   /** Every processor that the name covers: one, or all of an architecture. */
   readonly covers: readonly Processor[];
 }
@@ -32,15 +34,16 @@ export function readTargetId(text: string): TargetId | undefined {
 
 /** Reads `--mcpu`: a processor, generic target, architecture or product, in any case, then any features. */
 export function parseMcpu(text: string): TargetChoice {
-  const [name = '', ...settings] = text.trim().toLowerCase().split(':');
+  const written = text.trim().toLowerCase();
+  const [name = '', ...settings] = written.split(':');
   const choice = findChoice(name);
   if (!choice) {
     const suggestion = nearest(name, PROCESSORS.flatMap(namesOf));
     const advice = suggestion ? `did you mean ${suggestion}?` : "'gfxisa targets' lists them";
     throw new UsageError(`unknown target '${terminalSafe(text)}'; ${advice}`);
   }
-  checkSettings(settings, choice, name);
-  return { ...choice, ...readSettings(settings) };
+  checkSettings(settings, choice.covers, name);
+  return { name: written, ...choice, ...readSettings(settings) };
 }
 
 /** Whether code that was built for `target` is among what `choice` asks for. */
@@ -68,7 +71,7 @@ function featureSetBy(setting: string): Feature | undefined {
   return FEATURES.find((feature) => setting === `${feature}+` || setting === `${feature}-`);
 }
 
-function checkSettings(settings: readonly string[], choice: TargetChoice, name: string): void {
+function checkSettings(settings: readonly string[], covers: readonly Processor[], name: string): void {
   const seen = new Set<Feature>();
   for (const setting of settings) {
     const feature = featureSetBy(setting);
@@ -76,13 +79,13 @@ function checkSettings(settings: readonly string[], choice: TargetChoice, name: 
       const known = FEATURES.map((each) => `${each}+, ${each}-`).join(', ');
       throw new UsageError(`unknown target feature '${terminalSafe(setting)}'; there are ${known}`);
     }
-    if (!choice.covers.some((each) => each[feature])) throw new UsageError(`${name} has no ${feature} setting`);
+    if (!covers.some((each) => each[feature])) throw new UsageError(`${name} has no ${feature} setting`);
     if (seen.has(feature)) throw new UsageError(`${feature} is set twice`);
     seen.add(feature);
   }
 }
 
-function findChoice(name: string): TargetChoice | undefined {
+function findChoice(name: string): Pick<TargetChoice, 'processor' | 'covers'> | undefined {
   const processor = processorNamed(name);
   if (processor) return { processor, covers: [processor] };
 
