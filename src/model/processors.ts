@@ -35,6 +35,8 @@ interface Traits {
   /** Whether code can be built with this feature on or off. */
   readonly xnack: boolean;
   readonly sramecc: boolean;
+  /** Whether the hardware sets up scratch memory, so that a kernel needs no SGPRs for it. */
+  readonly architectedFlatScratch: boolean;
   /** The default comes first. */
   readonly waveSizes: readonly [WaveSize, ...WaveSize[]];
   readonly limits: Limits;

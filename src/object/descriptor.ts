@@ -20,5 +20,9 @@ export interface Descriptor {
 
 export function waveSizeIn({ bytes }: Descriptor, processor: Processor | undefined): WaveSize {
   if (processor?.waveSizes.length === 1) return processor.defaultWaveSize;
-  return ((bytes[WAVE32_BIT >> 3] as number) >> (WAVE32_BIT & 7)) & 1 ? 32 : 64;
+  return setsWave32(bytes) ? 32 : 64;
+}
+
+export function setsWave32(bytes: Uint8Array): boolean {
+  return (((bytes[WAVE32_BIT >> 3] as number) >> (WAVE32_BIT & 7)) & 1) === 1;
 }

@@ -1,0 +1,70 @@
+import { readText } from '../base/bytes.ts';
+import { type Note, readNotes } from '../elf/notes.ts';
+import type { CodeObject } from './code-object.ts';
+import type { Kernel } from './functions.ts';
+
+const NT_AMD_HSA_METADATA = 10;
+const NT_AMDGPU_METADATA = 32;
+/** A version is a pair of numbers, which must not be joined to another. */
+const VERSION_KEY = /version$/i;
+
+export type MetadataMap = { readonly [key: string]: unknown };
+
+/**
+ * The metadata of an object as the file has it: MessagePack from version 3 on and for PAL, YAML in version 2. The
+ * parser is loaded here, because listing code never needs it. Where a linker has joined the notes of several objects,
+ * their lists are joined too.
+ */
+export async function readMetadata(object: CodeObject): Promise<MetadataMap | undefined> {
+  let joined: Map<string, unknown> | undefined;
+  for (const note of readNotes(object.elf)) {
+    const parse = await parserFor(note);
+    if (!parse) continue;
+    joined ??= new Map();
+    for (const [key, value] of Object.entries(parseNote(note, parse))) {
+      const earlier = joined.get(key);
+      const isList = Array.isArray(earlier) && Array.isArray(value) && !VERSION_KEY.test(key);
+      joined.set(key, isList ? [...earlier, ...value] : value);
+    }
+  }
+  return joined && Object.fromEntries(joined);
+}
+
+/** Finds what the metadata says of each kernel. Its keys are those of the object's version. */
+export function kernelMetadata(metadata: MetadataMap | undefined): (kernel: Kernel) => MetadataMap | undefined {
+  const list = metadata?.['amdhsa.kernels'] ?? metadata?.Kernels;
+  const maps = Array.isArray(list) ? list.filter(isMap) : [];
+  const bySymbol = new Map(maps.map((map) => [map['.symbol'] ?? map.Name, map]));
+  return (kernel) => bySymbol.get(kernel.descriptor.symbol.name);
+}
+
+type Parser = (bytes: Uint8Array) => unknown;
+
+async function parserFor({ owner, type }: Note): Promise<Parser | undefined> {
+  if (owner === 'AMDGPU' && type === NT_AMDGPU_METADATA) {
+    const { decode } = await import('@msgpack/msgpack');
+    // The decoder makes room for an array as soon as it reads the length.
+    return (bytes) => decode(bytes, { maxArrayLength: bytes.length });
+  }
+  if (owner === 'AMD' && type === NT_AMD_HSA_METADATA) {
+    const { load } = await import('js-yaml');
+    return (bytes) => load(readText(bytes));
+  }
+  return undefined;
+}
+
+function parseNote({ contents }: Note, parse: Parser): MetadataMap {
+  const bytes = contents.read();
+  let document: unknown;
+  try {
+    document = parse(bytes);
+  } catch {
+    throw contents.fault('metadata note', 0, 'it does not parse; the file is damaged');
+  }
+  if (!isMap(document)) throw contents.fault('metadata note', 0, 'it is not a map');
+  return document;
+}
+
+function isMap(value: unknown): value is MetadataMap {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
