@@ -21,6 +21,7 @@ export function measureZstdFrame(bytes: Slice, contentSize: number): number {
   let capacity = 0;
   for (let isLast = false; !isLast; capacity += MAX_BLOCK_CONTENT) {
     const block = readUnsigned(bytes.read(at, 3, 'zstd block'));
+    if (block === 0) throw bytes.fault('zstd block', at, 'it is empty; the file is damaged');
     isLast = (block & 1) === 1;
     at += 3 + (((block >> 1) & 3) === RUN_BLOCK ? 1 : block >> 3);
   }

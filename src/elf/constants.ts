@@ -8,6 +8,8 @@ export const EM_AMDGPU = 224;
 export const PT_LOAD = 1;
 export const PT_NOTE = 4;
 
+export const PF_X = 1;
+
 export const SHT_NULL = 0;
 export const SHT_PROGBITS = 1;
 export const SHT_SYMTAB = 2;

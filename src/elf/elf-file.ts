@@ -1,7 +1,17 @@
 import { hasText, readText, readU64 } from '../base/bytes.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { type Slice, viewOf } from '../base/source.ts';
-import { SHF_EXECINSTR, SHN_UNDEF, SHN_XINDEX, SHT_NOBITS, SHT_NULL } from './constants.ts';
+import {
+  PF_X,
+  PT_LOAD,
+  SHF_ALLOC,
+  SHF_EXECINSTR,
+  SHN_UNDEF,
+  SHN_XINDEX,
+  SHT_NOBITS,
+  SHT_NULL,
+  SHT_PROGBITS,
+} from './constants.ts';
 
 const HEADER_SIZE = 64;
 const SECTION_HEADER_SIZE = 64;
@@ -148,6 +158,14 @@ export class ElfFile {
 
 export function describeSection(section: Section): string {
   return `section ${terminalSafe(section.name) || section.index}`;
+}
+
+/** A segment in the shape of a section, under the name that LLVM gives it. */
+export function segmentAsSection(segment: Segment, index: number): Section {
+  const { offset, address, fileSize: size, alignment } = segment;
+  const flags = segment.type === PT_LOAD && segment.flags & PF_X ? SHF_ALLOC | SHF_EXECINSTR : 0;
+  const name = `PT_LOAD#${index}`;
+  return { index, name, type: SHT_PROGBITS, flags, address, offset, size, link: 0, info: 0, alignment, entrySize: 0 };
 }
 
 function readSection(table: DataView, index: number, name: string): Section {

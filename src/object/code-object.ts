@@ -1,6 +1,6 @@
 import type { Slice } from '../base/source.ts';
 import { EM_AMDGPU, SHT_DYNSYM, SHT_SYMTAB } from '../elf/constants.ts';
-import { ElfFile, holdsCode, type Section } from '../elf/elf-file.ts';
+import { ElfFile, holdsCode, type Section, segmentAsSection } from '../elf/elf-file.ts';
 import { holdsRelocations, type Relocation, readRelocations } from '../elf/relocations.ts';
 import { type ElfSymbol, readSymbols } from '../elf/symbols.ts';
 import type { WaveSize } from '../model/processors.ts';
@@ -32,8 +32,10 @@ export class CodeObject implements NamedTarget {
     this.targetName = targetName;
   }
 
+  /** In an object that was stripped of its section headers, the executable segments stand in. */
   get codeSections(): readonly Section[] {
-    return this.elf.sections.filter(holdsCode);
+    const { elf } = this;
+    return (elf.sections.length > 0 ? elf.sections : elf.segments.map(segmentAsSection)).filter(holdsCode);
   }
 
   /** The full symbol table or, in a stripped object, the dynamic one. The null symbol comes first. */

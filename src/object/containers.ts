@@ -1,6 +1,6 @@
 import { MAX_CONTAINER_DEPTH } from '../base/limits.ts';
 import { terminalSafe } from '../base/safe-text.ts';
-import type { Slice } from '../base/source.ts';
+import { type Slice, viewOf } from '../base/source.ts';
 import { type CompressedBundle, isCompressedBundle, readCompressedBundle } from '../bundle/compressed.ts';
 import { isOffloadBinary, readOffloadBinary } from '../bundle/offload-binary.ts';
 import { BUNDLE_MAGIC, type Image, imageNamed, isBundle, readBundle } from '../bundle/plain.ts';
@@ -97,7 +97,11 @@ function* searchSequence(bytes: Slice, place: Place): Generator<Finding> {
 function skipZeros(bytes: Slice, from: number): number {
   for (let start = from; start < bytes.size; start += 4096) {
     const chunk = bytes.peek(start, 4096);
-    for (let at = 0; at < chunk.length; at++) if (chunk[at] !== 0) return start + at;
+    const words = viewOf(chunk);
+    let at = 0;
+    // Whole words first: a large library has hundreds of gaps, and this runs before any code is optimised.
+    while (at + 4 <= chunk.length && words.getUint32(at) === 0) at += 4;
+    for (; at < chunk.length; at++) if (chunk[at] !== 0) return start + at;
   }
   return bytes.size;
 }

@@ -15,7 +15,7 @@ export interface DescriptorContext {
 
 /**
  * What `llvm-objdump` prints under the label of the descriptor `symbolName`: an `.amdhsa_kernel` block or, where
- * reserved bits are set, a comment and the 64 `bytes`.
+ * reserved bits are set, a comment and the 64 `bytes`. (There LLVM prints the first 64 bytes of the section instead.)
  */
 export function descriptorText(symbolName: string, bytes: Uint8Array, context: DescriptorContext): string {
   const { processor } = context;

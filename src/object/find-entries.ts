@@ -24,6 +24,7 @@ export async function* findEntries(source: ByteSource, { decompressors, choice }
   checkFormat(file);
   const unpacker = new Unpacker(decompressors);
   const passedOver = new Set<string>();
+  const namedBefore = new Map<string, NamedTarget>();
   let count = 0;
   let selectedAny = false;
 
@@ -40,7 +41,9 @@ export async function* findEntries(source: ByteSource, { decompressors, choice }
       passedOver.add(terminalSafe(found.image.processor || found.image.triple));
     } else {
       const index = count++;
-      let named = targetOfImage(found.image);
+      const { processor } = found.image;
+      let named = namedBefore.get(processor) ?? targetOfImage(found.image);
+      if (processor) namedBefore.set(processor, named);
       if (named.targetName === UNNAMED_TARGET) named = namedTarget(choice, UNNAMED_TARGET);
       if (!choice || (named.target && selects(choice, named.target))) {
         selectedAny = true;
