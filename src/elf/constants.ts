@@ -34,11 +34,13 @@ export const SHN_XINDEX = 0xffff;
 export const STB_LOCAL = 0;
 export const STB_GLOBAL = 1;
 export const STB_WEAK = 2;
+export const STB_GNU_UNIQUE = 10;
 
 export const STT_NOTYPE = 0;
 export const STT_OBJECT = 1;
 export const STT_FUNC = 2;
 export const STT_SECTION = 3;
 export const STT_FILE = 4;
+export const STT_COMMON = 5;
 /** A kernel whose code follows an `amd_kernel_code_t` header. */
 export const STT_AMDGPU_HSA_KERNEL = 10;
