@@ -1,0 +1,22 @@
+import type { Mode } from '../../codec/machine.ts';
+import type { Section } from '../../elf/elf-file.ts';
+
+/** What llvm-objdump's flags select. */
+export interface ObjdumpOptions {
+  readonly mode: Mode;
+  /** The sections and symbols to show. Empty for all. */
+  readonly sections: ReadonlySet<string>;
+  readonly symbols: ReadonlySet<string>;
+  readonly startAddress: number;
+  readonly stopAddress: number;
+  /** Read every section as code, and data symbols too. */
+  readonly all: boolean;
+  readonly zeros: boolean;
+  readonly relocations: boolean;
+  readonly symbolizeOperands: boolean;
+  readonly leadingAddresses: boolean;
+}
+
+export function isChosen({ name }: Section, { sections }: ObjdumpOptions): boolean {
+  return sections.size === 0 || sections.has(name);
+}
