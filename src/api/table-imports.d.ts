@@ -1,0 +1,4 @@
+/** Written by the build: for each table, an import of the module that registers it. */
+declare module 'gfxisa:tables' {
+  export const TABLE_IMPORTS: Readonly<Record<string, () => Promise<unknown>>>;
+}

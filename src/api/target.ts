@@ -1,0 +1,64 @@
+import { encodeLines } from '../asm/encode-lines.ts';
+import { SourceText } from '../asm/source-text.ts';
+import { InputError } from '../base/errors.ts';
+import { utf8Bytes } from '../base/output.ts';
+import { type Machine, type Mode, machineFor } from '../codec/machine.ts';
+import type { Processor } from '../model/processors.ts';
+import { parseMcpu } from '../model/target-id.ts';
+import { decodeInstructions, type Instruction } from '../syntax/instruction.ts';
+import { type Bytes, toBytes } from './bytes.ts';
+
+/** Machine code: 32-bit words, or their little-endian bytes. */
+export type Code = Bytes | readonly number[];
+
+/** The instruction set of one processor, in one wave size. */
+export class Target {
+  readonly processor: Processor;
+  readonly #machine: Machine;
+
+  constructor(machine: Machine) {
+    this.processor = machine.processor;
+    this.#machine = machine;
+  }
+
+  get name(): string {
+    return this.processor.name;
+  }
+
+  get wave64(): boolean {
+    return this.#machine.wave64;
+  }
+
+  /** Words that are no instruction give a record with a `problem`. */
+  decode(code: Code): Instruction[] {
+    return [...this.instructions(code)];
+  }
+
+  /** As `decode`, one record at a time. */
+  instructions(code: Code): Generator<Instruction> {
+    const bytes = toBytes(Array.isArray(code) ? Uint32Array.from(code) : (code as Bytes));
+    if (bytes.length % 4 !== 0) throw new InputError(`code is whole words of 4 bytes, and this has ${bytes.length}`);
+    // A copy: records read their words when asked, and must outlive changes to the caller's buffer.
+    return decodeInstructions(this.#machine, bytes.slice());
+  }
+
+  /** Encodes one instruction from each line. Throws a `SourceError` for the first line that is wrong. */
+  encode(text: string): Uint32Array {
+    const source = new SourceText('<input>', utf8Bytes(text));
+    const all: number[] = [];
+    encodeLines(this.#machine, source, {
+      instruction(words, count) {
+        for (let index = 0; index < count; index++) all.push(words[index]);
+      },
+      error(offset, message) {
+        throw source.error(offset, message);
+      },
+    });
+    return Uint32Array.from(all);
+  }
+}
+
+/** `name` is a processor, architecture or product: `gfx90a`, `rdna3`, `mi300x`. */
+export function target(name: string, mode: Mode = {}): Target {
+  return new Target(machineFor(parseMcpu(name).processor, mode));
+}

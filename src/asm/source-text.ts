@@ -1,0 +1,67 @@
+import { hasText } from '../base/bytes.ts';
+import { SourceError } from '../base/errors.ts';
+import { terminalSafe } from '../base/safe-text.ts';
+
+const [NEWLINE, RETURN] = [10, 13];
+const BYTE_ORDER_MARK = '\xef\xbb\xbf';
+/** How much of a line is shown on either side of a fault. */
+const CONTEXT_BYTES = 200;
+
+const utf8 = new TextDecoder();
+
+/** UTF-8 text, kept as bytes, that can say where an offset is. */
+export class SourceText {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  /** The line of the last fault. Faults come in order, so all of them together cost one pass. */
+  #line = 1;
+  #lineStart = 0;
+  #lineEnd: number;
+
+  constructor(name: string, bytes: Uint8Array) {
+    this.name = name;
+    this.bytes = hasText(bytes, BYTE_ORDER_MARK) ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
+    this.#lineEnd = this.endOfLine(0);
+  }
+
+  /** The offset of the newline that ends the line at `offset`, or the end of the text. */
+  endOfLine(offset: number): number {
+    const { bytes } = this;
+    let end = offset;
+    while (end < bytes.length && bytes[end] !== NEWLINE) end++;
+    return end;
+  }
+
+  /** `end`, less the carriage return of a Windows line end. */
+  trimReturn(end: number): number {
+    return this.bytes[end - 1] === RETURN ? end - 1 : end;
+  }
+
+  error(offset: number, message: string): SourceError {
+    this.#moveTo(offset);
+    return new SourceError(message, this.#line, offset - this.#lineStart + 1);
+  }
+
+  /** `FILE:LINE:COLUMN: error: …`, the line, and a caret. */
+  describe(offset: number, severity: 'error' | 'warning', message: string): string {
+    this.#moveTo(offset);
+    const start = Math.max(this.#lineStart, offset - CONTEXT_BYTES);
+    const end = Math.min(this.trimReturn(this.#lineEnd), offset + CONTEXT_BYTES);
+    const place = `${this.name}:${this.#line}:${offset - this.#lineStart + 1}`;
+    const caret = `${' '.repeat(this.#show(start, offset).length)}^`;
+    return `${terminalSafe(`${place}: ${severity}: ${message}`)}\n${this.#show(start, end)}\n${caret}\n`;
+  }
+
+  #show(start: number, end: number): string {
+    return terminalSafe(utf8.decode(this.bytes.subarray(start, end)).replaceAll('\t', '        '));
+  }
+
+  #moveTo(offset: number): void {
+    if (offset < this.#lineStart) [this.#line, this.#lineStart, this.#lineEnd] = [1, 0, this.endOfLine(0)];
+    while (offset > this.#lineEnd && this.#lineEnd < this.bytes.length) {
+      this.#line++;
+      this.#lineStart = this.#lineEnd + 1;
+      this.#lineEnd = this.endOfLine(this.#lineStart);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../base/errors.ts';
+import { fileNameSafe, terminalSafe } from '../../base/safe-text.ts';
+import { ENTRY_KINDS } from '../../object/entry.ts';
+import { defineCommand } from '../command.ts';
+import { forEachEntry } from '../entries.ts';
+import { onlyFile, openInput } from '../input.ts';
+import { EXIT } from '../messages.ts';
+import { saveEntry } from '../save-entry.ts';
+import { TARGET_FLAGS } from '../target-flags.ts';
+
+/** Enough for names to sort in file order in any real library. */
+const INDEX_DIGITS = 5;
+
+export const run = defineCommand({
+  name: 'extract',
+  usage: 'FILE -o DIR [options]',
+  about: `Writes each code object in an offload bundle, host binary or static library to a file of its own, and prints
+the paths. A name holds the entry's number in the file, then its target.`,
+  flags: {
+    output: { short: 'o', value: 'DIR', help: 'The folder to write to; it is made if needed' },
+    mcpu: TARGET_FLAGS.mcpu,
+  },
+  examples: ['librocrand.so -o objects', 'librocsparse.so --mcpu gfx90a:xnack- -o objects'],
+
+  async run({ output: folder, mcpu }, operands, output) {
+    const path = onlyFile(operands);
+    if (!folder) throw new UsageError('a folder is needed: -o DIR');
+    await forEachEntry(await openInput(path), mcpu, (entry) => {
+      const name = `${String(entry.index).padStart(INDEX_DIGITS, '0')}-${fileNameSafe(entry.targetName)}`;
+      const destination = join(folder, name + ENTRY_KINDS[entry.kind].extension);
+      mkdirSync(folder, { recursive: true });
+      saveEntry(entry, destination);
+      output.text(`${terminalSafe(destination)}\n`);
+    });
+    return EXIT.fine;
+  },
+});

@@ -1,0 +1,23 @@
+import type { Output } from '../base/output.ts';
+
+/** Streams one JSON array, with an element on each line. */
+export class JsonArray {
+  readonly #output: Output;
+  #isEmpty = true;
+
+  constructor(output: Output) {
+    this.#output = output;
+  }
+
+  add(elements: Iterable<unknown>): this {
+    for (const element of elements) {
+      this.#output.text(`${this.#isEmpty ? '[' : ','}\n${JSON.stringify(element)}`);
+      this.#isEmpty = false;
+    }
+    return this;
+  }
+
+  close(): void {
+    this.#output.text(this.#isEmpty ? '[]\n' : '\n]\n');
+  }
+}

@@ -1,0 +1,125 @@
+import { encodeLines } from '../../asm/encode-lines.ts';
+import type { SourceText } from '../../asm/source-text.ts';
+import type { Output } from '../../base/output.ts';
+import { viewOf } from '../../base/source.ts';
+import type { Machine } from '../../codec/machine.ts';
+import { decodeInstructions } from '../../syntax/instruction.ts';
+import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../syntax/printer.ts';
+import { readByteBlocks } from './byte-blocks.ts';
+
+const TEXT_COLUMNS = 40;
+/** Room for the padding and the bytes of the longest instruction. */
+const COMMENT_BYTES = 256;
+const [TAB, NEWLINE, SPACE, COMMA, CLOSING_BRACKET] = [9, 10, 32, 44, 93];
+const COMMENT_START = Buffer.from('; encoding: [');
+/** `0x00` to `0xff`, each as one little-endian store. */
+const BYTE_TEXTS = Int32Array.from({ length: 256 }, (_, byte) =>
+  Buffer.from(`0x${byte.toString(16).padStart(2, '0')}`).readInt32LE(),
+);
+
+/** Prints the instructions of one input as llvm-mc does, and reports every fault in it. */
+export class Translator {
+  failed = false;
+  readonly #machine: Machine;
+  readonly #printer: Printer;
+  readonly #source: SourceText;
+  readonly #output: Output;
+  readonly #messages: Output;
+  readonly #showsEncoding: boolean;
+
+  constructor(machine: Machine, source: SourceText, output: Output, messages: Output, showsEncoding: boolean) {
+    this.#machine = machine;
+    this.#printer = printerFor(machine);
+    this.#source = source;
+    this.#output = output;
+    this.#messages = messages;
+    this.#showsEncoding = showsEncoding;
+  }
+
+  assemble(): void {
+    let code: DataView | undefined;
+    encodeLines(this.#machine, this.#source, {
+      instruction: (words, count) => {
+        code ??= new DataView(words.buffer, words.byteOffset, words.byteLength);
+        this.#finishLine(code, 0, this.#printText(code, 0, 4 * count), 4 * count);
+      },
+      error: (offset, message) => this.#fail(offset, message),
+      blank: () => this.#output.text('\n'),
+    });
+  }
+
+  disassemble(hex: boolean): void {
+    let code = new Uint8Array(COMMENT_BYTES);
+    let view = viewOf(code);
+    for (const block of readByteBlocks(this.#source, hex, (offset, message) => this.#fail(offset, message))) {
+      const end = block.bytes.length;
+      if (end > code.length) {
+        code = new Uint8Array(end);
+        view = viewOf(code);
+      }
+      code.set(block.bytes);
+      for (let at = 0; at < end; ) {
+        const size = this.#disassembleOne(view, at, end, block.offsets[at]);
+        if (size < 0 && block.isAtomic) {
+          this.failed = true;
+          break;
+        }
+        at += Math.abs(size);
+      }
+    }
+  }
+
+  /** Returns the size of the instruction, negated if it is invalid. */
+  #disassembleOne(code: DataView, at: number, end: number, offset: number): number {
+    if (end - at < 4) {
+      this.#warnOfEncoding(offset, 'the last word is not whole');
+      return at - end;
+    }
+    const textEnd = this.#printText(code, at, end);
+    const { size, valid } = this.#printer;
+    if (valid) {
+      this.#finishLine(code, at, textEnd, size);
+      return size;
+    }
+    const [{ problem }] = decodeInstructions(this.#machine, new Uint8Array(code.buffer, at, size));
+    this.#warnOfEncoding(offset, problem);
+    return -size;
+  }
+
+  /** Writes past the output's position, so that the text is dropped unless its line is finished. */
+  #printText(code: DataView, at: number, end: number): number {
+    const output = this.#output;
+    output.reserve(MAX_TEXT_BYTES + COMMENT_BYTES);
+    output.bytes[output.position] = TAB;
+    return this.#printer.print(code, at, end, output.view, output.position + 1);
+  }
+
+  #finishLine(code: DataView, at: number, textEnd: number, size: number): void {
+    const { bytes, view, position: line } = this.#output;
+    let position = textEnd;
+    if (this.#showsEncoding) {
+      do bytes[position++] = SPACE;
+      while (position <= line + TEXT_COLUMNS);
+      bytes.set(COMMENT_START, position);
+      position += COMMENT_START.length;
+      for (let index = at; index < at + size; index++) {
+        view.setInt32(position, BYTE_TEXTS[code.getUint8(index)], true);
+        bytes[position + 4] = COMMA;
+        position += 5;
+      }
+      bytes[position - 1] = CLOSING_BRACKET;
+    }
+    bytes[position] = NEWLINE;
+    this.#output.position = position + 1;
+  }
+
+  #warnOfEncoding(offset: number, cause: string | null): void {
+    const message = ['invalid instruction encoding', cause].filter(Boolean).join(': ');
+    this.#messages.text(this.#source.describe(offset, 'warning', message));
+  }
+
+  #fail(offset: number, message: string): void {
+    this.failed = true;
+    this.#messages.text(this.#source.describe(offset, 'error', message));
+  }
+}

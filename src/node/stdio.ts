@@ -1,0 +1,37 @@
+// Standard streams by descriptor: `process.stdout` takes milliseconds to set up, and buffers without limit.
+import { fstatSync, statSync, writeSync } from 'node:fs';
+import type { Sink } from '../base/output.ts';
+
+export const STDOUT = 1;
+export const STDERR = 2;
+
+const RETRY_MILLISECONDS = 0.2;
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Writes everything, and waits where the descriptor is a non-blocking pipe that is full. */
+export function descriptorSink(descriptor: number): Sink {
+  return (bytes) => {
+    for (let written = 0; written < bytes.length; ) {
+      try {
+        written += writeSync(descriptor, bytes, written);
+      } catch (error) {
+        if (errorCode(error) !== 'EAGAIN') throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MILLISECONDS);
+      }
+    }
+  };
+}
+
+export function writeText(descriptor: number, text: string): void {
+  descriptorSink(descriptor)(Buffer.from(text));
+}
+
+export function isTerminal(descriptor: number): boolean {
+  // node:tty loads all of node:net, so it is asked only about devices that may be terminals.
+  const stats = fstatSync(descriptor);
+  if (!stats.isCharacterDevice() || stats.rdev === statSync('/dev/null', { throwIfNoEntry: false })?.rdev) return false;
+  return process.getBuiltinModule('node:tty').isatty(descriptor);
+}
