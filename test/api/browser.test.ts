@@ -1,0 +1,52 @@
+import { runInNewContext } from 'node:vm';
+import { build } from 'esbuild';
+import { expect, it } from 'vitest';
+import { compressBundle } from '../support/container-builders.ts';
+import { BUNDLE } from '../support/programs.ts';
+
+/** Bundles a page's script as its author would, and runs it with a browser's globals only, and without eval. */
+async function runInPage(script: string, globals: object = {}): Promise<{ result: unknown; tables: string[] }> {
+  const { outputFiles, metafile } = await build({
+    stdin: { contents: script, resolveDir: '.' },
+    bundle: true,
+    platform: 'browser',
+    // Its mapping of `gfxisa` to the source is for type checking.
+    tsconfigRaw: {},
+    logLevel: 'error',
+    metafile: true,
+    write: false,
+  });
+  const inputs = Object.keys(Object.values(metafile.outputs)[0].inputs);
+  const tables = inputs.flatMap((path) => /table-(.*)\.js$/.exec(path)?.[1] ?? []);
+  const result = await new Promise((done) => {
+    const page = { TextDecoder, TextEncoder, done, ...globals };
+    runInNewContext(outputFiles[0].text, page, { contextCodeGeneration: { strings: false } });
+  });
+  return { result, tables };
+}
+
+it('holds only the target that is imported', async () => {
+  const page = await runInPage(`
+    import { target } from 'gfxisa';
+    import 'gfxisa/targets/gfx908';
+    done(target('gfx908').decode(target('gfx908').encode('v_mov_b32 v0, 1.0'))[0].text);`);
+  expect(page).toEqual({ result: 'v_mov_b32_e32 v0, 1.0', tables: ['gfx908'] });
+});
+
+it('names the import of a target that is missing', async () => {
+  const page = await runInPage(`
+    import { target } from 'gfxisa';
+    try { target('gfx1030'); } catch (error) { done(error.message); }`);
+  expect(page).toEqual({ result: expect.stringContaining('gfxisa/targets/gfx1030'), tables: [] });
+});
+
+it('loads tables for loadTarget and open', async () => {
+  const { result } = await runInPage(
+    `import { loadTarget, open } from 'gfxisa';
+    Promise.all([loadTarget('gfx803'), open(bundle)]).then(([gfx803, { codeObjects }]) =>
+      [gfx803.decode([0xbf800000]), ...codeObjects.map((object) => [...object.instructions()])]
+        .map(([first]) => first.mnemonic).join(' ')).then(done, done);`,
+    { bundle: compressBundle(BUNDLE, 2, 'zlib') },
+  );
+  expect(result).toBe('s_nop s_endpgm v_cmp_lt_f32_e32');
+});

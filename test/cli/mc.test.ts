@@ -1,0 +1,63 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { gfxisa, save, scratch } from '../support/command.ts';
+
+describe('mc', () => {
+  it('prints instructions and their bytes as llvm-mc does', () => {
+    const source = '\ufeffs_nop 0 ; idle\r\n\r\n// only a comment\r\n# another\r\n  v_mov_b32 v0, 1.0';
+    expect(gfxisa('mc -triple=amdgcn-amd-amdhsa -mcpu gfx900 -mattr=+xnack -show-encoding', source)).toEqual({
+      status: 0,
+      stderr: '',
+      stdout: `\t.amdgcn_target "amdgcn-amd-amdhsa--gfx900:xnack+"
+\ts_nop 0                                 ; encoding: [0x00,0x00,0x80,0xbf]
+
+\tv_mov_b32_e32 v0, 1.0                   ; encoding: [0xf2,0x02,0x00,0x7e]
+`,
+    });
+  });
+
+  it('reports every error, with its line and a caret', () => {
+    const { status, stdout, stderr } = gfxisa('mc -mcpu=gfx900', '\tnonsense\ns_endpgm\nloop:\n');
+    expect({ status, stdout }).toEqual({ status: 1, stdout: '\ts_endpgm\n' });
+    expect(stderr).toMatch(
+      /^<stdin>:1:2: error: .*\n {8}nonsense\n {8}\^\n<stdin>:3:1: error: labels .*\nloop:\n\^\n$/,
+    );
+  });
+
+  it('replaces its output only on success', () => {
+    const kept = () => readFileSync(join(scratch, 'out.s'), 'utf8');
+    save('out.s', 'before');
+    expect(gfxisa('mc -mcpu=gfx900 -o out.s', 's_endpgm\nnonsense').status).toBe(1);
+    expect(kept()).toBe('before');
+    expect(gfxisa('mc -mcpu=gfx900 -o out.s', 's_endpgm').status).toBe(0);
+    expect(kept()).toBe('\ts_endpgm\n');
+    expect(readdirSync(scratch)).toEqual(['out.s']);
+  });
+
+  it.each([
+    ['0x00,0x00\n0x81,0xbf # across lines', '', 0, /^$/],
+    ['[0 0 0201 0b10111111]', '', 0, /^$/],
+    ['000081bf', '-hex', 0, /^$/],
+    ['255 255 255 255 0 0 129 191', '', 0, /^<stdin>:1:1: warning: invalid instruction encoding/],
+    ['0 0 129 191 1 2', '', 0, /^<stdin>:1:13: warning: /],
+    ['[255 255 255 255 0 0 128 191] 0 0 129 191', '', 1, /^<stdin>:1:2: warning: /],
+    ['0x100 0 0 128 191\n0 0 129 191', '', 1, /^<stdin>:1:1: error: /],
+    ['[0 0 129 191', '', 1, /never closed/],
+  ])('disassembles %j', (input, flag, status, message) => {
+    expect(gfxisa(`mc -mcpu=gfx900 -disassemble ${flag}`, input)).toEqual({
+      status,
+      stdout: '\ts_endpgm\n',
+      stderr: expect.stringMatching(message),
+    });
+  });
+
+  it.each([
+    ['-mcpu=gfx1100', 'v0.l, v1.l, v2.l'],
+    ['-mcpu=gfx1100 -mattr=-real-true16', 'v0, v1, v2'],
+    ['-mcpu=gfx1200', 'v0, v1, v2'],
+    ['-mcpu=gfx1200 -mattr +real-true16', 'v0.l, v1.l, v2.l'],
+  ])("follows LLVM's choice of 16-bit registers for %s", (flags, operands) => {
+    expect(gfxisa(`mc -disassemble -hex ${flags}`, '01050064').stdout).toBe(`\tv_add_f16_e32 ${operands}\n`);
+  });
+});
