@@ -1,0 +1,92 @@
+// Lays out the inputs from Debian's packages. Each is made when it is first needed, and kept for later runs.
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { gfxisa, run } from './measure.ts';
+
+const FOLDER = process.env.GFXISA_BENCH ?? join(tmpdir(), 'gfxisa-bench');
+
+/** The package that brings each program. */
+const TOOLS = { '/usr/bin/llvm-objdump-22': 'llvm-22', '/usr/bin/time': 'time' };
+
+export function installTools(): void {
+  const missing = Object.entries(TOOLS).flatMap(([program, name]) => (existsSync(program) ? [] : name));
+  if (missing.length === 0) return;
+  if (process.getuid?.() !== 0) throw new Error(`first run: sudo apt-get install ${missing.join(' ')}`);
+  run(['apt-get', 'update']);
+  run(['apt-get', 'install', '--yes', ...missing]);
+}
+
+function made(name: string, make: (path: string) => void): string {
+  const path = join(FOLDER, name);
+  if (!existsSync(path)) {
+    console.error(`making ${path}`);
+    const unfinished = `${path}.unfinished`;
+    rmSync(unfinished, { recursive: true, force: true });
+    mkdirSync(dirname(path), { recursive: true });
+    make(unfinished);
+    renameSync(unfinished, path);
+  }
+  return path;
+}
+
+/** A file out of a package, which is unpacked and not installed. */
+function packagedFile(packageName: string, name: RegExp): string {
+  const folder = made(packageName, (path) => {
+    mkdirSync(path);
+    run(['apt-get', 'download', packageName], false, path);
+    const archive = join(path, readdirSync(path)[0]);
+    run(['dpkg', '--extract', archive, path]);
+    rmSync(archive);
+  });
+  const file = readdirSync(folder, { recursive: true, withFileTypes: true }).find(
+    (entry) => entry.isFile() && name.test(entry.name),
+  );
+  if (!file) throw new Error(`${packageName} has no file like ${name}`);
+  return join(file.parentPath, file.name);
+}
+
+export function library(name: 'rocrand' | 'rocsparse'): string {
+  return packagedFile({ rocrand: 'librocrand1', rocsparse: 'librocsparse0' }[name], /\.so\b/);
+}
+
+/** In file order. */
+export function objectsOf(name: 'rocrand' | 'rocsparse', target: string): string[] {
+  const folder = made(`${name}-${target}`, (path) =>
+    run(gfxisa('extract', library(name), '--mcpu', target, '-o', path)),
+  );
+  return readdirSync(folder)
+    .sort()
+    .map((file) => join(folder, file));
+}
+
+/** About 47,000 instructions. */
+export function smallObject(target: string): string {
+  return objectsOf('rocrand', target)[0];
+}
+
+/** About 400,000 instructions. */
+export function largeObject(target: string): string {
+  return objectsOf('rocsparse', target)[44];
+}
+
+/** Debian's ROCm libraries have no code for RDNA 3 and 4. */
+export function libclcObject(target: string): string {
+  return made(`libclc-${target}.o`, (path) => {
+    const bitcode = packagedFile('libclc-22', /^amdgcn-amd-amdhsa\.bc$/);
+    run(['llc-22', '-mtriple=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-filetype=obj', bitcode, '-o', path]);
+  });
+}
+
+/** The instructions of the large object, one to a line: their text, or their bytes. */
+export function mcInput(target: string, form: 'text' | 'bytes'): string {
+  return made(`mc-${target}-${form}.txt`, (path) => {
+    const listing = run(['llvm-objdump-22', '-d', largeObject(target)], true).stdout;
+    const instructions = [...listing.matchAll(/^\t(\S.*?) *\/\/ \w+:((?: [\dA-F]{8})+)/gm)];
+    // A word of zeros is padding.
+    const lines = instructions
+      .filter(([, , words]) => words !== ' 00000000')
+      .map(([, text, words]) => (form === 'text' ? text : words.replace(/ (..)(..)(..)(..)/g, '0x$4 0x$3 0x$2 0x$1 ')));
+    writeFileSync(path, `${lines.join('\n')}\n`);
+  });
+}
