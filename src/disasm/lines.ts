@@ -12,6 +12,9 @@ export interface BranchNames {
 }
 
 const TEXT_COLUMNS = 60;
+const WORD_COLUMNS = 9;
+/** Within a page, only the last four digits of an address change. */
+const PAGE_BYTES = 0x10000;
 /** Room for the padding, the address and the words of the longest instruction. */
 const COMMENT_BYTES = 160;
 /** Fewer zeros than this are listed as instructions. */
@@ -25,9 +28,16 @@ const DIGITS = utf8Bytes('0123456789ABCDEF');
 const DIGIT_PAIRS = new Int32Array(256);
 for (let byte = 0; byte < 256; byte++) DIGIT_PAIRS[byte] = DIGITS[byte >> 4] | (DIGITS[byte & 15] << 8);
 
-function writeHexWord(out: DataView, position: number, word: number): void {
-  out.setInt32(position, DIGIT_PAIRS[word >>> 24] | (DIGIT_PAIRS[(word >>> 16) & 255] << 16), true);
-  out.setInt32(position + 4, DIGIT_PAIRS[(word >>> 8) & 255] | (DIGIT_PAIRS[word & 255] << 16), true);
+/** The four digits of the low 16 bits, as one store. */
+function hexQuad(value: number): number {
+  return DIGIT_PAIRS[(value >>> 8) & 255] | (DIGIT_PAIRS[value & 255] << 16);
+}
+
+/** A space and eight digits. */
+function writeWord(out: DataView, position: number, word: number): void {
+  out.setUint8(position, SPACE);
+  out.setInt32(position + 1, hexQuad(word >>> 16), true);
+  out.setInt32(position + 5, hexQuad(word), true);
 }
 
 /** The offset that the direct branch at `at` leads to. */
@@ -50,17 +60,17 @@ export class LineWriter {
   readonly #addressLow: number;
   readonly #names: BranchNames;
   readonly #skipsZeros: boolean;
-  /** The start of every comment, `// ` and the digits of the address above bit 32, as it is stored. */
+  /** The start of every comment, `// ` and the digits of the address that name its page, as it is stored. */
   #commentHead = 0.5;
-  #commentTail = 0;
+  #commentTail = 0.5;
   #commentLength = 0;
-  #addressHigh = -1;
+  #page = -1;
 
   constructor(output: Output, code: Uint8Array, address: number, names: BranchNames, skipsZeros: boolean) {
     this.#output = output;
     this.#code = viewOf(code);
     this.#address = address;
-    this.#addressLow = address | 0;
+    this.#addressLow = (address % PAGE_BYTES) | 0;
     this.#names = names;
     this.#skipsZeros = skipsZeros;
   }
@@ -74,14 +84,14 @@ export class LineWriter {
     let at = start;
     while (at < stop) {
       if (at + 4 > code.byteLength) return this.#writeTrailingBytes(at);
-      const high = Math.floor((this.#address + at) / 2 ** 32);
-      if (high !== this.#addressHigh) this.#setAddressHigh(high);
+      const page = Math.floor((this.#address + at) / PAGE_BYTES);
+      if (page !== this.#page) this.#enterPage(page);
       const zeros = this.#skipsZeros ? zeroRunAt(code, at, zerosEnd) : 0;
       if (zeros > 0) {
         this.#output.append(ZERO_RUN);
         at += zeros;
       } else {
-        const limit = Math.min(stop, code.byteLength - 3, (high + 1) * 2 ** 32 - this.#address);
+        const limit = Math.min(stop, code.byteLength - 3, (page + 1) * PAGE_BYTES - this.#address);
         at = this.#writeInstructions(printer, at, limit | 0);
       }
     }
@@ -107,25 +117,34 @@ export class LineWriter {
     return at;
   }
 
-  /** Finishes the line whose text, `width` columns with its tab, ends at `textEnd`. Returns the new position. */
+  /**
+   * Finishes the line whose text, `width` columns with its tab, ends at `textEnd`, and returns the new position. It
+   * writes the longest padding and two words whatever the line needs: loops of varying length cost more than that.
+   */
   #writeComment(textEnd: number, width: number, at: number, size: number): number {
     const out = this.#output.view;
     const code = this.#code;
-    let position = width < TEXT_COLUMNS ? textEnd + TEXT_COLUMNS - width : textEnd;
-    for (let gap = textEnd; gap < position; gap += 8) out.setFloat64(gap, EIGHT_SPACES, true);
-    out.setFloat64(position, this.#commentHead, true);
-    out.setInt32(position + 8, this.#commentTail, true);
-    position += this.#commentLength;
-    writeHexWord(out, position, (this.#addressLow + at) | 0);
-    out.setUint8(position + 8, COLON);
-    position += 9;
-    for (let word = at; word < at + size; word += 4) {
-      out.setUint8(position, SPACE);
-      writeHexWord(out, position + 1, code.getInt32(word, true));
-      position += 9;
+    for (let gap = 0; gap < TEXT_COLUMNS; gap += 32) {
+      out.setFloat64(textEnd + gap, EIGHT_SPACES, true);
+      out.setFloat64(textEnd + gap + 8, EIGHT_SPACES, true);
+      out.setFloat64(textEnd + gap + 16, EIGHT_SPACES, true);
+      out.setFloat64(textEnd + gap + 24, EIGHT_SPACES, true);
     }
-    out.setUint8(position, NEWLINE);
-    return position + 1;
+    const comment = width < TEXT_COLUMNS ? textEnd + TEXT_COLUMNS - width : textEnd;
+    out.setFloat64(comment, this.#commentHead, true);
+    out.setFloat64(comment + 8, this.#commentTail, true);
+    const words = comment + this.#commentLength + 5;
+    out.setInt32(words - 5, hexQuad(this.#addressLow + at), true);
+    out.setUint8(words - 1, COLON);
+    writeWord(out, words, code.getInt32(at, true));
+    // The second word, or the first again where there is none.
+    writeWord(out, words + WORD_COLUMNS, code.getInt32(at + (((4 - size) >> 31) & 4), true));
+    for (let word = 2; 4 * word < size; word++) {
+      writeWord(out, words + WORD_COLUMNS * word, code.getInt32(at + 4 * word, true));
+    }
+    const end = words + WORD_COLUMNS * (size >> 2);
+    out.setUint8(end, NEWLINE);
+    return end + 1;
   }
 
   #finishBranch(printer: Printer, at: number, line: number, textEnd: number): void {
@@ -148,12 +167,12 @@ export class LineWriter {
     }
   }
 
-  #setAddressHigh(high: number): void {
-    const start = `// ${hex(high, 4).toUpperCase()}`;
-    const view = viewOf(utf8Bytes(start.padEnd(12)));
-    this.#addressHigh = high;
+  #enterPage(page: number): void {
+    const start = `// ${hex(page, 8).toUpperCase()}`;
+    const view = viewOf(utf8Bytes(start.padEnd(16)));
+    this.#page = page;
     this.#commentHead = view.getFloat64(0, true);
-    this.#commentTail = view.getInt32(8, true);
+    this.#commentTail = view.getFloat64(8, true);
     this.#commentLength = start.length;
   }
 
