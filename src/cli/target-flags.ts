@@ -41,15 +41,15 @@ export function readMode(options: TargetOptions): Mode {
   const { wavefrontsize32, wavefrontsize64, 'real-true16': true16 } = readFeatures(options);
   const wave64 = options.wave64 ?? wavefrontsize64;
   if (wave64 && wavefrontsize32) throw new UsageError('the wave size is set to both 32 and 64');
-  const mode: Mode = {};
-  if (wave64 || wavefrontsize32) mode.wave64 = !wavefrontsize32;
-  if (true16 !== undefined) mode.halves = true16 ? 'always' : 'never';
-  return mode;
+  return {
+    wave64: wave64 || wavefrontsize32 ? !wavefrontsize32 : undefined,
+    halves: true16 === undefined ? undefined : true16 ? 'always' : 'never',
+  };
 }
 
 /** `mode` with LLVM 22's default for 16-bit registers: halves on gfx11, whole registers elsewhere. */
 export function llvmMode(processor: Processor, mode: Mode): Mode {
-  return { halves: processor.architecture.generation === 11 ? 'always' : 'never', ...mode };
+  return { ...mode, halves: mode.halves ?? (processor.architecture.generation === 11 ? 'always' : 'never') };
 }
 
 /** For input that names no target. */

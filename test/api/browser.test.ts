@@ -48,5 +48,5 @@ it('loads tables for loadTarget and open', async () => {
         .map(([first]) => first.mnemonic).join(' ')).then(done, done);`,
     { bundle: compressBundle(BUNDLE, 2, 'zlib') },
   );
-  expect(result).toBe('s_nop s_endpgm v_cmp_lt_f32_e32');
+  expect(result).toBe('s_nop s_endpgm v_cmp_lt_f32');
 });
