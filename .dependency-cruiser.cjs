@@ -1,7 +1,7 @@
 /** A folder imports only from the rows above its own, and from its own row. */
 const LAYERS = [
   ['base'],
-  ['model'],
+  ['model', 'lexer'],
   ['operands'],
   ['codec', 'syntax'],
   ['elf', 'bundle', 'host'],

@@ -14,3 +14,6 @@ export const MAX_ENTRY_NAME_BYTES = 4096;
 
 /** The longest part of a file name that is taken from a file's content. */
 export const MAX_FILE_NAME_PART = 120;
+
+/** How deep parentheses and unary operators may nest in an expression. */
+export const MAX_EXPRESSION_DEPTH = 500;

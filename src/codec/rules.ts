@@ -1,0 +1,97 @@
+// What the hardware cannot do with operands that are each fine alone. A description names the rules of a form.
+
+import { isInlineConstant } from '../operands/constants.ts';
+import type { Draft } from '../operands/draft.ts';
+import type { Operand } from '../operands/part.ts';
+import { LDS_DIRECT, LITERAL, VGPR } from '../operands/register-file.ts';
+import { LiteralOperand, Vcc } from '../operands/simple-operands.ts';
+import { Source } from '../operands/source.ts';
+import type { Form } from './form.ts';
+import type { Machine } from './machine.ts';
+
+export interface Violation {
+  readonly message: string;
+  /** The index of the operand to point at. */
+  readonly operand: number;
+}
+
+export type Rule = (draft: Draft) => Violation | undefined;
+
+function indexesWhere(form: Form, test: (operand: Operand) => boolean): number[] {
+  return form.operands.flatMap((operand, index) => (test(operand) ? index : []));
+}
+
+/** Scalar registers and the literal reach a vector instruction over one bus. */
+function constantBus(form: Form, { table, dialect }: Machine): Rule {
+  const limit = Number(form.traits.bus ?? table.target.settings.bus);
+  const sources = indexesWhere(
+    form,
+    (one) => (one instanceof Source || one instanceof Vcc || one instanceof LiteralOperand) && !one.has('written'),
+  );
+  const free = form.operands.map(({ spec }) => dialect.registers.codeOf(spec.options.free ?? '') ?? -1);
+  const implicit = (form.traits.reads?.split(',') ?? []).filter((name) => name === 'vcc' || name === 'm0');
+  // The same register at two widths counts twice, so a key holds both.
+  const keys = new Int32Array(implicit.length + sources.length);
+  keys.set(
+    implicit.map(
+      (name) => (dialect.registers.codeOf(name) as number) * 64 + (name === 'vcc' && dialect.wave64 ? 2 : 1),
+    ),
+  );
+  return (draft) => {
+    let used = implicit.length;
+    for (const operand of sources) {
+      const code = draft.codes[operand];
+      if (code >= VGPR || code === LDS_DIRECT || isInlineConstant(code)) continue;
+      if (code === dialect.registers.nothing || code === free[operand]) continue;
+      const key = code * 64 + draft.counts[operand];
+      let seen = 0;
+      while (seen < used && keys[seen] !== key) seen++;
+      if (seen < used) continue;
+      keys[used++] = key;
+      if (used <= limit) continue;
+      const what = code === LITERAL ? 'this literal' : 'this register';
+      return { operand, message: `${what} is over the constant bus's limit of ${limit} scalar registers and literals` };
+    }
+    return undefined;
+  };
+}
+
+/** The halves of a dual-issue instruction read each port from different banks. The third port has only two. */
+function banks(form: Form): Rule {
+  const ports = [4, 4, 2].map((count, port) => ({
+    count,
+    operands: indexesWhere(form, ({ spec }) => spec.options.port === String(port)),
+  }));
+  const checked = ports.filter(
+    ({ operands }) => operands.length === 2 && !operands.every((i) => form.operands[i].has('cached')),
+  );
+  return ({ codes }) => {
+    const clash = checked.find(
+      ({ count, operands: [x, y] }) => codes[x] >= VGPR && codes[y] >= VGPR && (codes[x] - codes[y]) % count === 0,
+    );
+    if (!clash) return undefined;
+    const message = `the two instructions read this source from one bank: their register numbers must differ modulo ${clash.count}`;
+    return { operand: clash.operands[1], message };
+  };
+}
+
+/** A matrix instruction that takes several passes may accumulate in place, but not into part of its own input. */
+function wholeOverlap(form: Form): Rule {
+  const [result, addend] = ['vdst', 'src2'].map((role) => form.operands.findIndex(({ spec }) => spec.role === role));
+  return ({ codes, counts }) => {
+    const apart = Math.abs(codes[result] - codes[addend]);
+    if (counts[result] <= 4 || codes[addend] < VGPR || apart === 0 || apart >= counts[result]) return undefined;
+    return { operand: addend, message: 'src2 must be the same registers as the result, or none of them' };
+  };
+}
+
+function evenData(): Rule {
+  return ({ codes }) => (codes[0] % 2 ? { operand: 0, message: 'the register must have an even number' } : undefined);
+}
+
+export const RULES: Readonly<Record<string, (form: Form, machine: Machine) => Rule>> = {
+  bus: constantBus,
+  banks,
+  overlap: wholeOverlap,
+  even: evenData,
+};

@@ -1,0 +1,57 @@
+const decoder = new TextDecoder();
+
+/** A name in source. Each spelling has one such object, so work on a name is done once. */
+export class Word {
+  readonly text: string;
+  /** Counts up from 0, for arrays that keep something about each word. */
+  readonly id: number;
+  readonly hash: number;
+  next: Word | undefined = undefined;
+
+  constructor(text: string, id: number, hash: number) {
+    this.text = text;
+    this.id = id;
+    this.hash = hash;
+  }
+}
+
+export function textOf(source: Uint8Array, start: number, end: number): string {
+  return decoder.decode(source.subarray(start, end));
+}
+
+/** Finds the word for some ASCII bytes without making a string of them. */
+export class WordTable {
+  private slots: (Word | undefined)[] = new Array(1024).fill(undefined);
+  private count = 0;
+
+  find(source: Uint8Array, start: number, end: number, hash: number): Word {
+    for (let word = this.slots[hash & (this.slots.length - 1)]; word !== undefined; word = word.next) {
+      const text = word.text;
+      if (word.hash !== hash || text.length !== end - start) continue;
+      let i = 0;
+      while (i < text.length && text.charCodeAt(i) === source[start + i]) i++;
+      if (i === text.length) return word;
+    }
+    if (this.count >= this.slots.length) this.grow();
+    return this.insert(new Word(textOf(source, start, end), this.count++, hash));
+  }
+
+  private insert(word: Word): Word {
+    const slot = word.hash & (this.slots.length - 1);
+    word.next = this.slots[slot];
+    this.slots[slot] = word;
+    return word;
+  }
+
+  private grow(): void {
+    const old = this.slots;
+    this.slots = new Array(old.length * 4).fill(undefined);
+    for (let word of old) {
+      while (word) {
+        const next: Word | undefined = word.next;
+        this.insert(word);
+        word = next;
+      }
+    }
+  }
+}

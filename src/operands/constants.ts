@@ -1,0 +1,148 @@
+// Inline constants and literals: which bits a number has in an operand of each type, and how bits are written.
+import type { Integer } from '../lexer/line.ts';
+import type { DataType } from '../model/data-types.ts';
+import { hex } from './part.ts';
+import { FIRST_CONSTANT, LITERAL } from './register-file.ts';
+
+const FIRST_FLOAT = 240;
+const FLOAT_TEXTS = ['0.5', '-0.5', '1.0', '-1.0', '2.0', '-2.0', '4.0', '-4.0', '0.15915494'];
+const INVERSE_TWO_PI_64 = '0.15915494309189532';
+const INVERSE_TWO_PI = FIRST_FLOAT + FLOAT_TEXTS.length - 1;
+
+/** A binary floating-point format narrower than a double. */
+interface FloatFormat {
+  readonly exponentBits: number;
+  readonly fractionBits: number;
+}
+const SINGLE: FloatFormat = { exponentBits: 8, fractionBits: 23 };
+const HALF: FloatFormat = { exponentBits: 5, fractionBits: 10 };
+const BRAIN: FloatFormat = { exponentBits: 8, fractionBits: 7 };
+
+const scratch = new DataView(new ArrayBuffer(8));
+
+/** The bits of a number in a format, rounded to even; undefined if it overflows, or underflows with loss. */
+function floatBits(value: number, { exponentBits, fractionBits }: FloatFormat): number | undefined {
+  const sign = value < 0 || Object.is(value, -0) ? 2 ** (exponentBits + fractionBits) : 0;
+  const lowest = 2 - 2 ** (exponentBits - 1);
+  scratch.setFloat64(0, Math.abs(value));
+  const exponent = Math.max((scratch.getUint16(0) >> 4) - 1023, lowest);
+  const exact = Math.abs(value) * 2 ** (fractionBits - exponent);
+  const rounded = exact % 1 === 0.5 ? 2 * Math.round(exact / 2) : Math.round(exact);
+  const bits = (exponent - lowest) * 2 ** fractionBits + rounded;
+  if (rounded !== exact && bits < 2 ** fractionBits) return undefined;
+  return bits < (2 ** exponentBits - 1) * 2 ** fractionBits ? (sign + bits) | 0 : undefined;
+}
+
+function doubleBits(value: number): bigint {
+  scratch.setFloat64(0, value);
+  return scratch.getBigInt64(0);
+}
+
+function integerCode(value: number): number {
+  return value >= 0 && value <= 64 ? FIRST_CONSTANT + value : value >= -16 && value < 0 ? 192 - value : LITERAL;
+}
+
+export function isInlineConstant(code: number): boolean {
+  return (code >= FIRST_CONSTANT && code <= 208) || (code >= FIRST_FLOAT && code <= INVERSE_TWO_PI);
+}
+
+/** An integer as a listing shows it: in decimal where it could be an inline constant, and otherwise in hex. */
+export function smallOrHex(value: number): string {
+  return integerCode(value) === LITERAL ? hex(value) : String(value);
+}
+
+/** A number in source, with the sign changes that are to be folded into it. */
+export interface SourceNumber {
+  float: boolean;
+  value: Integer;
+  abs: boolean;
+  neg: boolean;
+}
+
+/** How the constants of one type of operand are encoded. */
+export class Constants {
+  /** What `encode` found: an inline code or LITERAL, and the word that a literal would hold, if one can. */
+  code = 0;
+  literal: number | undefined = 0;
+  /** The width of one value: 16, 32 or 64. */
+  private readonly bits: number;
+  private readonly type: DataType;
+  private readonly format: FloatFormat;
+  private inlineFloats: readonly (number | bigint)[] | undefined;
+
+  constructor(type: DataType) {
+    this.type = type;
+    this.bits = type.elementBits === 64 ? 64 : type.bits === 16 ? 16 : 32;
+    const narrow = type.family === 'fx' || (type.float && type.elementBits === 16);
+    this.format = narrow ? (type.family === 'bf' ? BRAIN : HALF) : SINGLE;
+  }
+
+  inlineText(code: number): string {
+    if (code < FIRST_FLOAT) return String(code <= 192 ? code - FIRST_CONSTANT : 192 - code);
+    return code === INVERSE_TWO_PI && this.bits === 64 ? INVERSE_TWO_PI_64 : FLOAT_TEXTS[code - FIRST_FLOAT];
+  }
+
+  /** The digits of a literal word: an operand of 16 bits has no use for the upper half. */
+  literalDigits(literal: number): string {
+    return hex(this.bits === 16 ? literal & 0xffff : literal);
+  }
+
+  /** A literal that an assembler would turn into an inline constant is wrapped, so that it stays a literal. */
+  literalText(literal: number): string {
+    const digits = this.literalDigits(literal);
+    this.encodeInteger(this.bits === 16 ? literal & 0xffff : literal >>> 0, false, false);
+    return this.code === LITERAL ? digits : `lit(${digits})`;
+  }
+
+  /** Sets `code` and `literal`; false if the number does not fit the type. */
+  encode({ float, value, abs, neg }: SourceNumber): boolean {
+    if (!float) return this.encodeInteger(value, abs, neg);
+    const number = (neg ? -1 : 1) * (abs ? Math.abs(Number(value)) : Number(value));
+    if (this.bits === 64) {
+      const bits = doubleBits(number);
+      this.code = bits ? this.floatCode(bits) : FIRST_CONSTANT;
+      this.literal = this.type.float ? Number(bits >> 32n) : undefined;
+      return this.code !== LITERAL || this.type.float;
+    }
+    // Rounding would miss the one inline constant that is not exact.
+    const bits = this.format === BRAIN && number === Number(FLOAT_TEXTS[8]) ? 0x3e22 : floatBits(number, this.format);
+    if (bits === undefined) return false;
+    this.setBits(bits);
+    return true;
+  }
+
+  private encodeInteger(value: Integer, abs: boolean, neg: boolean): boolean {
+    if (this.bits === 64) {
+      const fits = typeof value === 'number' && value >= -(2 ** 31) && value < 2 ** 32;
+      this.literal = fits ? value | 0 : undefined;
+      this.code = typeof value === 'number' ? integerCode(value) : this.floatCode(value);
+      // The literal of a double is its upper half.
+      if (this.code === LITERAL && fits && this.type.float) this.code = this.floatCode(BigInt(value | 0) << 32n);
+      return !abs && !neg && (fits || this.code !== LITERAL);
+    }
+    if (typeof value !== 'number' || value < -(2 ** (this.bits - 1)) || value >= 2 ** this.bits) return false;
+    const sign = 1 << (this.format === SINGLE ? 31 : this.type.family === 'fx' ? 15 : this.bits - 1);
+    this.setBits((abs ? value & ~sign : value) ^ (neg ? sign : 0));
+    return true;
+  }
+
+  private setBits(bits: number): void {
+    // An integer of 16 bits is given the constants of 32 bits, and reads their low half.
+    const narrow = this.bits === 16 && this.type.float;
+    this.literal = narrow ? bits & 0xffff : bits;
+    this.code = integerCode(narrow ? (bits << 16) >> 16 : bits);
+    if (this.code === LITERAL) this.code = this.floatCode(this.literal);
+  }
+
+  private floatCode(bits: number | bigint): number {
+    this.inlineFloats ??= FLOAT_TEXTS.map((_, i) => {
+      const value = Number(this.inlineText(FIRST_FLOAT + i));
+      if (this.bits === 64) return doubleBits(value);
+      return this.format === BRAIN
+        ? (floatBits(value, SINGLE) as number) >>> 16
+        : (floatBits(value, this.format) as number);
+    });
+    const index = this.inlineFloats.indexOf(bits);
+    return index < 0 ? LITERAL : FIRST_FLOAT + index;
+  }
+}

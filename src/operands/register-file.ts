@@ -1,0 +1,181 @@
+import { parseRange } from '../lexer/expression.ts';
+import type { Line } from '../lexer/line.ts';
+import { CLOSE_SQUARE, COLON, COMMA, OPEN_SQUARE, WORD } from '../lexer/tokens.ts';
+import type { Word } from '../lexer/words.ts';
+import type { Names } from '../model/names.ts';
+
+// Registers and constants share one range of codes: the hardware's 256 scalar codes, then VGPRs, then AGPRs.
+export const FIRST_CONSTANT = 128;
+export const LDS_DIRECT = 254;
+export const LITERAL = 255;
+export const VGPR = 256;
+export const AGPR = 512;
+
+/** The count of a register that can stand for any width, such as `null`. */
+export const ANY_WIDTH = 0;
+export const NO_HALF = -1;
+
+/** Registers that are numbered. */
+interface Bank {
+  readonly prefix: string;
+  readonly first: number;
+  readonly size: number;
+}
+
+/** What a word means as a register. A bank's prefix alone has no code, and needs an index after it. */
+interface Meaning {
+  readonly bank: Bank | undefined;
+  readonly code: number;
+  readonly count: number;
+  readonly half: number;
+}
+
+const COMPUTED_FROM: Readonly<Record<string, readonly string[]>> = {
+  src_scc: ['scc'],
+  src_vccz: ['vcc'],
+  src_execz: ['exec'],
+};
+const NOT_A_REGISTER: Meaning = { bank: undefined, code: -1, count: 0, half: NO_HALF };
+const halfOf = (suffix: string | undefined): number => (suffix === '.l' ? 0 : suffix === '.h' ? 1 : NO_HALF);
+
+/** The registers of a target: their names, both ways. */
+export class RegisterFile {
+  /** What `parse` found. */
+  code = 0;
+  count = 0;
+  half = NO_HALF;
+  readonly vcc: number;
+  /** The code of `null`, or -1 where there is none. */
+  readonly nothing: number;
+  private readonly banks: readonly Bank[];
+  private readonly singles: Names;
+  private readonly pairs: Names;
+  private readonly values: Names;
+  private readonly vectorAlignment: number;
+  private readonly meanings = new WeakMap<Word, Meaning>();
+
+  constructor(settings: Readonly<Record<string, number>>, names: (list: string) => Names) {
+    this.banks = [
+      { prefix: 'v', first: VGPR, size: 256 },
+      { prefix: 's', first: 0, size: settings.sgprs },
+      { prefix: 'ttmp', first: settings.firstTtmp, size: settings.ttmps },
+      { prefix: 'a', first: AGPR, size: 256 },
+      { prefix: 'acc', first: AGPR, size: 256 },
+    ];
+    this.singles = names('registers');
+    this.pairs = names('pairs');
+    this.values = names('values');
+    this.vectorAlignment = settings.vectorAlignment;
+    this.vcc = this.pairs.find('vcc') as number;
+    this.nothing = this.values.find('null') ?? -1;
+  }
+
+  /** The name of `count` registers from `code` up; undefined if there is no such register. */
+  name(code: number, count: number): string | undefined {
+    const bank = this.bankOf(code);
+    if (!bank) {
+      return this.values.nameOf(code) ?? (count > 2 ? undefined : (count > 1 ? this.pairs : this.singles).nameOf(code));
+    }
+    const index = code - bank.first;
+    return count > 1 ? `${bank.prefix}[${index}:${index + count - 1}]` : bank.prefix + index;
+  }
+
+  /** The code of a register that has a name of its own. */
+  codeOf(name: string): number | undefined {
+    return this.singles.find(name) ?? this.pairs.find(name) ?? this.values.find(name);
+  }
+
+  /** For a code that is a computed value and no register: the registers that it is computed from. */
+  sourceOf(code: number): readonly string[] | undefined {
+    if (code === LDS_DIRECT) return ['m0'];
+    const name = this.values.nameOf(code);
+    return name === undefined ? undefined : (COMPUTED_FROM[name] ?? []);
+  }
+
+  /** Whether a register begins at a token. */
+  startsAt(line: Line, token: number): boolean {
+    if (line.kinds[token] === OPEN_SQUARE) return true;
+    if (line.kinds[token] !== WORD) return false;
+    const meaning = this.meaningOf(line.words[token]);
+    return meaning !== NOT_A_REGISTER && (meaning.code >= 0 || line.kinds[token + 1] === OPEN_SQUARE);
+  }
+
+  /** Reads a register, a range or a list of consecutive registers into `code`, `count` and `half`. */
+  parse(line: Line): boolean {
+    const token = line.at;
+    if (!(line.kind() === OPEN_SQUARE ? this.parseList(line) : this.parseRange(line))) return false;
+    if (this.count < 2) return true;
+    const alignment = this.code >= VGPR ? this.vectorAlignment : this.count > 2 ? 4 : 2;
+    return this.code % alignment === 0 || line.fail(`this range must start at a multiple of ${alignment}`, token);
+  }
+
+  private parseRange(line: Line): boolean {
+    const token = line.at;
+    if (line.kind() === OPEN_SQUARE || !this.startsAt(line, token)) return line.fail('expected a register');
+    const meaning = this.meaningOf(line.words[line.at++]);
+    const bank = meaning.bank;
+    this.code = meaning.code;
+    this.count = meaning.count;
+    this.half = meaning.half;
+    if (!bank) return true;
+    if (meaning.code < 0) {
+      line.at++;
+      const first = parseRange(line, 'a register number', 0, 1023);
+      const last = first >= 0 && line.skip(COLON) ? parseRange(line, 'the last register', first, 1023) : first;
+      if (Number.isNaN(last) || !line.expect(CLOSE_SQUARE)) return false;
+      this.code = bank.first + first;
+      this.count = last - first + 1;
+      this.half = halfOf(line.word());
+      if (this.half !== NO_HALF) line.at++;
+    }
+    return (
+      this.code + this.count <= bank.first + bank.size ||
+      line.fail(`the last ${bank.prefix} register is ${bank.prefix}${bank.size - 1}`, token)
+    );
+  }
+
+  private parseList(line: Line): boolean {
+    const start = line.at++;
+    let first = 0;
+    let count = 0;
+    do {
+      const token = line.at;
+      if (!this.parseRange(line)) return false;
+      if (this.count > 1) return line.fail('a list holds single registers', token);
+      if (count === 0) first = this.code;
+      else if (this.code !== first + count || this.bankOf(this.code) !== this.bankOf(first)) {
+        return line.fail('the registers of a list must be consecutive', token);
+      }
+      count++;
+    } while (line.skip(COMMA));
+    this.code = first;
+    this.count = count;
+    return this.name(first, count) ? line.expect(CLOSE_SQUARE) : line.fail('these registers form no range', start);
+  }
+
+  private bankOf(code: number): Bank | undefined {
+    for (const bank of this.banks) if (code >= bank.first && code < bank.first + bank.size) return bank;
+    return undefined;
+  }
+
+  private meaningOf(word: Word): Meaning {
+    let meaning = this.meanings.get(word);
+    if (!meaning) {
+      meaning = this.interpret(word.text);
+      this.meanings.set(word, meaning);
+    }
+    return meaning;
+  }
+
+  private interpret(text: string): Meaning {
+    const code = this.codeOf(text);
+    if (code !== undefined) {
+      const count = this.pairs.find(text) === code ? 2 : this.singles.find(text) === code ? 1 : ANY_WIDTH;
+      return { bank: undefined, code, count, half: NO_HALF };
+    }
+    const [, prefix, index, suffix] = /^([a-z]+)(?:(\d{1,6})(\.[lh])?)?$/.exec(text) ?? [];
+    const bank = this.banks.find((one) => one.prefix === prefix);
+    if (!bank) return NOT_A_REGISTER;
+    return { bank, code: index ? bank.first + Number(index) : -1, count: 1, half: halfOf(suffix) };
+  }
+}

@@ -1,0 +1,168 @@
+// Operands that are a fixed word, a number or a name.
+import { parseRange } from '../lexer/expression.ts';
+import type { Line } from '../lexer/line.ts';
+import { COLON, END, WORD } from '../lexer/tokens.ts';
+import { fieldWidth, type Pattern, patternOf, signExtend, type Words } from '../model/bits.ts';
+import { dataType } from '../model/data-types.ts';
+import { Constants, smallOrHex } from './constants.ts';
+import type { Draft } from './draft.ts';
+import { hex, Operand, type RegisterRange } from './part.ts';
+import { LITERAL } from './register-file.ts';
+import { SourceText } from './source-text.ts';
+
+/** A number in the style that a description names: `hex`, `small` (decimal up to 64, then hex), or decimal. */
+export function numberText(value: number, style: string | undefined): string {
+  if (style === 'hex') return value < 0 ? `-${hex(-value)}` : hex(value);
+  return style === 'small' ? smallOrHex(value) : String(value);
+}
+
+/** A word that stands for no bits, such as `off`. */
+export class Keyword extends Operand {
+  override print(): string {
+    return this.spec.options.text as string;
+  }
+
+  override parse(line: Line): boolean {
+    if (line.word() !== this.print()) return line.fail(`expected ${this.print()}`);
+    line.at++;
+    return true;
+  }
+}
+
+/** The `::` and the mnemonic that begin the second half of a dual-issue instruction. */
+export class SecondMnemonic extends Operand {
+  override print(): string {
+    return `:: ${this.spec.options.text}`;
+  }
+
+  override parse(line: Line): boolean {
+    if (!line.skip(COLON) || !line.skip(COLON)) return line.fail("expected '::' and a second instruction");
+    const name = line.word().toLowerCase();
+    if (name !== this.spec.options.text && !this.list('aliases').includes(name)) {
+      return line.fail('expected an instruction that can be the second of a pair');
+    }
+    line.at++;
+    return true;
+  }
+}
+
+/** The lane mask that a short encoding implies. */
+export class Vcc extends Operand {
+  private readonly count: number = this.dialect.wave64 ? 2 : 1;
+
+  override print(): string {
+    return this.dialect.wave64 ? 'vcc' : 'vcc_lo';
+  }
+
+  override parse(line: Line, draft: Draft): boolean {
+    const registers = this.dialect.registers;
+    const token = line.at;
+    this.imply(draft);
+    const found = registers.parse(line) && registers.code === registers.vcc && registers.count === this.count;
+    return found || line.fail(`${this.spec.role} must be ${this.print()} in this encoding`, token);
+  }
+
+  imply(draft: Draft): void {
+    draft.note(this.dialect.registers.vcc, this.count);
+  }
+
+  override registers(): RegisterRange[] {
+    return [{ code: this.dialect.registers.vcc, count: this.count }];
+  }
+}
+
+/** A constant that always takes the literal word. */
+export class LiteralOperand extends Operand {
+  private readonly constants = new Constants(dataType(this.spec.type ?? 'b32', false));
+  private readonly text = new SourceText();
+
+  override print(words: Words): string {
+    const literal = this.read(words, 'literal');
+    const { constants } = this;
+    if (!this.has('small')) return constants.literalDigits(literal);
+    constants.encode({ float: false, value: literal, abs: false, neg: false });
+    return constants.code === LITERAL ? hex(literal) : constants.inlineText(constants.code);
+  }
+
+  override parse(line: Line, draft: Draft): boolean {
+    const { text, constants } = this;
+    const token = line.at;
+    if (!text.parse(line, this.dialect.registers)) return false;
+    if (text.register || text.neg || text.abs || text.sext || !constants.encode(text)) {
+      return line.fail(`expected a constant of type ${this.spec.type}`, token);
+    }
+    draft.note(LITERAL, 1);
+    draft.hasLiteral = true;
+    const literal = text.float ? (constants.literal as number) : Number(text.value);
+    return (
+      draft.claim(this.spec.fields.literal ?? [], literal) ||
+      line.fail('this needs a second literal, and an instruction has only one', token)
+    );
+  }
+
+  override literalWhen(): Pattern {
+    return patternOf([]);
+  }
+}
+
+/** A number in a field. It is `signed`, `unsigned`, or by default either; one that is `optional` is 0 if left out. */
+export class Immediate extends Operand {
+  protected readonly bits: number = fieldWidth(this.field);
+  private readonly min: number = this.has('unsigned') ? 0 : -(2 ** (this.bits - 1));
+  private readonly max: number = 2 ** (this.has('signed') ? this.bits - 1 : this.bits) - 1;
+
+  override print(words: Words): string {
+    const value = this.read(words);
+    if (value === 0 && this.has('quiet')) return '';
+    return numberText(this.has('signed') ? signExtend(value, this.bits) : value, this.spec.options.style);
+  }
+
+  override parse(line: Line, draft: Draft): boolean {
+    if (this.has('optional') && (line.kind() === END || line.kind() === WORD)) return true;
+    return this.store(draft, parseRange(line, this.spec.role, this.min, this.max));
+  }
+}
+
+/** The distance of a jump in words, from the next instruction. */
+export class BranchOffset extends Immediate {
+  /** In bytes, from the start of this instruction. */
+  distance(words: Words): number {
+    return 4 + 4 * signExtend(this.read(words), this.bits);
+  }
+}
+
+/** One of the words of a list in the description, such as an export target. */
+export class NamedOperand extends Operand {
+  private readonly names = this.dialect.names(this.spec.options.names as string);
+
+  override print(words: Words): string | undefined {
+    return this.names.nameOf(this.read(words));
+  }
+
+  override parse(line: Line, draft: Draft): boolean {
+    const value = this.names.find(line.word());
+    if (value === undefined)
+      return line.fail(`expected a ${this.spec.role} of this processor, such as ${this.names.nameOf(0)}`);
+    line.at++;
+    return draft.set(this.field, value);
+  }
+}
+
+const LAST_ATTRIBUTE = 32;
+const CHANNELS = 'xyzw';
+
+/** An interpolated attribute and its channel: `attr3.x`. */
+export class Attribute extends Operand {
+  override print(words: Words): string {
+    return `attr${this.read(words)}.${CHANNELS[this.read(words, 'channel')]}`;
+  }
+
+  override parse(line: Line, draft: Draft): boolean {
+    const match = /^attr(\d+)\.([xyzw])$/.exec(line.word());
+    if (!match) return line.fail('expected an attribute, such as attr0.x');
+    if (Number(match[1]) > LAST_ATTRIBUTE) return line.fail(`the last attribute is attr${LAST_ATTRIBUTE}`);
+    line.at++;
+    draft.set(this.spec.fields.channel ?? [], CHANNELS.indexOf(match[2]));
+    return draft.set(this.field, Number(match[1]));
+  }
+}

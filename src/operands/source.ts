@@ -1,0 +1,250 @@
+import type { Line } from '../lexer/line.ts';
+import { type Field, fieldWidth, type Pattern, patternOf, sliceField, type Words } from '../model/bits.ts';
+import { type DataType, dataType } from '../model/data-types.ts';
+import type { PartSpec } from '../model/specs.ts';
+import { Constants, isInlineConstant } from './constants.ts';
+import type { Dialect } from './dialect.ts';
+import type { Draft } from './draft.ts';
+import { Operand, type RegisterRange } from './part.ts';
+import { AGPR, ANY_WIDTH, FIRST_CONSTANT, LDS_DIRECT, LITERAL, NO_HALF, VGPR } from './register-file.ts';
+import { SourceText, withModifiers } from './source-text.ts';
+
+/** What an operand can be. The option `takes` lists their letters. */
+const CLASSES = {
+  v: 'a vector register',
+  a: 'an accumulation register',
+  s: 'a scalar register',
+  i: 'an inline constant',
+  l: 'a literal',
+  d: 'lds_direct',
+} as const;
+type OperandClass = keyof typeof CLASSES;
+
+/** Where a short encoding keeps the choice of half: the top bit of the register number. */
+const HALF_BIT = 7;
+
+/** The code that is noted for `off`. */
+export const OFF = -1;
+
+const parsed = new SourceText();
+
+export function classOf(code: number): OperandClass {
+  if (code >= VGPR) return code >= AGPR ? 'a' : 'v';
+  return code === LITERAL ? 'l' : code === LDS_DIRECT ? 'd' : isInlineConstant(code) ? 'i' : 's';
+}
+
+export function registerCount(count: number): string {
+  return count === 1 ? 'one register' : `${count} registers`;
+}
+
+/** A register or a constant, as a source or a destination. */
+export class Source extends Operand {
+  readonly type: DataType;
+  readonly takes: string;
+  /** Whether it is written with `.l` or `.h`. */
+  readonly halves: boolean;
+  protected readonly count: number;
+  private readonly constants: Constants;
+  private readonly bits: number;
+  /** Whether the field holds the number of a vector register, and not a code. */
+  private readonly vector: boolean;
+  /** How many low bits of the code are implied. */
+  private readonly shift: number;
+  /** The field's value that reads `off`, if one does. */
+  private readonly off: number;
+  private readonly excluded: readonly number[];
+  /** The one register that it can be, if there is only one. */
+  private readonly only: number | undefined;
+  private readonly takesFloatModifiers: boolean;
+  /** The bit that means sign extension: one of its own, or the one that negates a float. */
+  private readonly sextField: Field | undefined;
+
+  constructor(spec: PartSpec, dialect: Dialect) {
+    super(spec, dialect);
+    const { fields, options } = spec;
+    this.type = dataType((dialect.wave64 ? options.wave64 : undefined) ?? spec.type ?? 'b32', dialect.wave64);
+    this.count = Math.ceil(this.type.bits / 32);
+    this.constants = new Constants(options.constants ? dataType(options.constants, false) : this.type);
+    this.takes = options.takes ?? 'v';
+    this.halves = this.has('halves');
+    this.bits = fieldWidth(this.field);
+    this.vector = this.has('vector');
+    this.shift = this.number('shift', 0);
+    this.off = this.number('off', -1);
+    this.excluded = this.list('not').map((name) => dialect.registers.codeOf(name) ?? -1);
+    this.only = dialect.registers.codeOf(options.only ?? '');
+    this.takesFloatModifiers = this.has('m') || (this.type.float && !this.has('plain') && !this.has('sext'));
+    this.sextField = this.takesFloatModifiers
+      ? undefined
+      : (fields.sext ?? (this.has('sext') ? fields.neg : undefined));
+  }
+
+  /** How many registers it spans; 0 where it reads `off`. */
+  width(words: Words): number {
+    const disabled = this.spec.fields.enable ? !this.read(words, 'enable') : this.read(words) === this.off;
+    return disabled ? 0 : this.count;
+  }
+
+  code(words: Words): number {
+    const fields = this.spec.fields;
+    if (fields.explicit && !this.read(words, 'explicit')) return this.dialect.registers.vcc;
+    let code = this.read(words) << this.shift;
+    if (fields.opposite) code |= this.read(words, 'opposite') ^ 1;
+    if (this.vector && !this.read(words, 'scalar')) code += VGPR;
+    if (code < VGPR) return code;
+    if (this.halves && !fields.half) code &= ~(1 << HALF_BIT);
+    return this.read(words, 'acc') || this.onlyAccumulates() ? code + AGPR - VGPR : code;
+  }
+
+  override print(words: Words): string | undefined {
+    const width = this.width(words);
+    if (width === 0) return 'off';
+    const code = this.code(words);
+    const kind = classOf(code);
+    let text: string | undefined;
+    if (kind === 'i') text = this.constants.inlineText(code);
+    else if (kind !== 'l') text = this.dialect.registers.name(code, width);
+    else if (this.spec.fields.literal) text = this.constants.literalText(this.read(words, 'literal'));
+    if (text === undefined) return undefined;
+    if (this.halves && kind === 'v') text += this.isHighHalf(words) ? '.h' : '.l';
+    const extendsSign = this.sextField !== undefined && this.sextField === this.spec.fields.neg;
+    const neg = this.read(words, 'neg') !== 0;
+    const sext = extendsSign ? neg : this.read(words, 'sext') !== 0;
+    text = withModifiers(text, kind === 'i' || kind === 'l', neg && !extendsSign, this.read(words, 'abs') !== 0, sext);
+    return this.accepts(kind) ? text : `${text}/*invalid*/`;
+  }
+
+  override parse(line: Line, draft: Draft): boolean {
+    const { fields } = this.spec;
+    const token = line.at;
+    if (line.word() === 'off' && this.mayBeOff()) {
+      line.at++;
+      draft.note(OFF, 0);
+      return this.off < 0 || draft.set(this.field, this.off);
+    }
+    const registers = this.dialect.registers;
+    if (!parsed.parse(line, registers)) return false;
+    const refusal = this.setModifiers(draft) ?? (parsed.register ? this.setRegister(draft) : this.setConstant(draft));
+    if (refusal) return line.fail(`${this.spec.role} ${refusal}`, token);
+    return !fields.enable || draft.set(fields.enable, 1);
+  }
+
+  override literalWhen(): Pattern | undefined {
+    return this.spec.fields.literal && !this.vector && this.bits >= 8 ? patternOf([[this.field, LITERAL]]) : undefined;
+  }
+
+  override highHalfWhen(): Pattern | undefined {
+    if (!this.halves) return undefined;
+    const half = this.spec.fields.half;
+    return half ? patternOf([[half, 1]]) : patternOf([[sliceField(this.field, HALF_BIT, 2), 3]]);
+  }
+
+  override registers(words: Words): RegisterRange[] {
+    const code = this.code(words);
+    const count = this.width(words);
+    return count === 0 || code === LITERAL || isInlineConstant(code) ? [] : [{ code, count }];
+  }
+
+  protected mayBeOff(): boolean {
+    return this.off >= 0 || this.spec.fields.enable !== undefined;
+  }
+
+  /** Why this many registers will not do. */
+  protected refuseCount(count: number): string | undefined {
+    return count === this.count ? undefined : `needs ${registerCount(this.count)}`;
+  }
+
+  private onlyAccumulates(): boolean {
+    return this.takes.includes('a') && !this.takes.includes('v');
+  }
+
+  private isHighHalf(words: Words): boolean {
+    return (this.spec.fields.half ? this.read(words, 'half') : this.read(words) & (1 << HALF_BIT)) !== 0;
+  }
+
+  private accepts(kind: OperandClass): boolean {
+    const fields = this.spec.fields;
+    if (!this.takes.includes(kind)) return false;
+    if (kind === 'a') return fields.acc !== undefined || this.onlyAccumulates();
+    if (kind === 'v') return this.vector || this.bits > 8;
+    if (kind === 'd')
+      return this.bits > 8 && this.count === 1 && this.dialect.registers.name(LDS_DIRECT, 1) !== undefined;
+    return (!this.vector || fields.scalar !== undefined) && (kind !== 'l' || fields.literal !== undefined);
+  }
+
+  private refuseClass(kind: OperandClass): string | undefined {
+    if (this.accepts(kind)) return undefined;
+    const allowed = (Object.keys(CLASSES) as OperandClass[]).filter((one) => one !== 'd' && this.accepts(one));
+    return `cannot be ${CLASSES[kind]} here; it takes ${allowed.map((one) => CLASSES[one]).join(' or ')}`;
+  }
+
+  /** Sets the bits of the input modifiers. Those of a constant in an encoding that has none stay, to be folded in. */
+  private setModifiers(draft: Draft): string | undefined {
+    if (parsed.sext) return this.sextField && draft.set(this.sextField, 1) ? undefined : 'takes no sext()';
+    if (!parsed.neg && !parsed.abs) return undefined;
+    const { neg, abs } = this.spec.fields;
+    if (!neg && !parsed.register && this.has('folds') && this.type.float) return undefined;
+    if (!this.takesFloatModifiers || !neg) return 'takes no neg or abs modifier';
+    if (parsed.abs && !abs) return 'takes no abs modifier';
+    if (parsed.neg) draft.set(neg, 1);
+    if (parsed.abs && abs) draft.set(abs, 1);
+    parsed.neg = parsed.abs = false;
+    return undefined;
+  }
+
+  private setRegister(draft: Draft): string | undefined {
+    const { code, count, half, nothing } = this.dialect.registers;
+    const kind = classOf(code);
+    const fitsAnyWidth = count === ANY_WIDTH && (this.count <= 2 || code === nothing);
+    const refusal = this.refuseClass(kind) ?? (fitsAnyWidth ? undefined : this.refuseCount(count));
+    if (refusal) return refusal;
+    const tooLarge = kind === 's' && code >= FIRST_CONSTANT && (this.bits < 8 || this.shift > 0);
+    if (tooLarge || this.excluded.includes(code) || (kind === 's' && code === this.off)) {
+      return `cannot be ${this.dialect.registers.name(code, count)}`;
+    }
+    if (this.only !== undefined && code !== this.only) return `can be no register but ${this.spec.options.only}`;
+    draft.note(code, fitsAnyWidth ? this.count : count);
+    if ((half !== NO_HALF) !== (this.halves && kind === 'v')) {
+      return half === NO_HALF ? 'needs a half: .l or .h' : 'cannot be half a register';
+    }
+    const fields = this.spec.fields;
+    if (code < VGPR) {
+      if (fields.explicit && code === this.dialect.registers.vcc) return undefined;
+      if (fields.explicit) draft.set(fields.explicit, 1);
+      return this.setScalar(draft, code);
+    }
+    let number = code & 0xff;
+    if (fields.half && this.halves) draft.claim(fields.half, half);
+    else if (this.has('low') && number >> HALF_BIT) return 'must be below v128 in this encoding';
+    else if (half === 1) number |= 1 << HALF_BIT;
+    if (fields.acc && !draft.claim(fields.acc, Number(kind === 'a'))) {
+      return 'must be in the same register file as the other data';
+    }
+    if (fields.opposite && !draft.claim(fields.opposite, ~number & 1)) {
+      return 'must be odd where the other destination is even, and even where it is odd';
+    }
+    draft.claim(this.field, (VGPR + number) >> this.shift);
+    return undefined;
+  }
+
+  private setConstant(draft: Draft): string | undefined {
+    const constants = this.constants;
+    if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
+    if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
+    const field = this.spec.fields.literal;
+    const code = parsed.forcedLiteral && field ? LITERAL : constants.code;
+    draft.note(code, 1);
+    if (code !== LITERAL) return this.setScalar(draft, code);
+    if (!field || !this.accepts('l')) return this.refuseClass('l');
+    if (constants.literal === undefined) return 'cannot have this number as a literal';
+    if (!draft.claim(field, constants.literal)) return 'needs a second literal, and an instruction has only one';
+    draft.hasLiteral = true;
+    return this.setScalar(draft, code);
+  }
+
+  private setScalar(draft: Draft, code: number): undefined {
+    if (this.spec.fields.scalar) draft.set(this.spec.fields.scalar, 1);
+    draft.set(this.field, code >> this.shift);
+    return undefined;
+  }
+}

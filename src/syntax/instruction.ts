@@ -1,0 +1,181 @@
+import type { Form } from '../codec/form.ts';
+import type { Machine } from '../codec/machine.ts';
+import { fieldWidth, MAX_WORDS, newWords, readField, type Words } from '../model/bits.ts';
+import { SecondMnemonic } from '../operands/simple-operands.ts';
+import { namesVectorRegister, registersOf, type UsedOperand, usedOperands } from './operand-info.ts';
+import { problemOf, textOfWords } from './problems.ts';
+import type { FieldInfo, Flow, ModifierInfo, OperandInfo, SecondHalf } from './records.ts';
+
+/** A decoded instruction. It holds its own words, and works out everything else when that is read. */
+export class Instruction {
+  /** Bytes from the start of the code. */
+  readonly offset: number;
+  readonly size: number;
+  /** Where it is in a file that holds code objects. */
+  address?: number;
+  symbol?: string;
+  object?: number;
+  target?: string;
+  readonly #machine: Machine;
+  readonly #form: Form | undefined;
+  /** Its own words and those after it, which another processor might take as part of it. */
+  readonly #words: Words = newWords();
+  readonly #available: number;
+  /** Whether an earlier instruction has switched on the indexing of vector registers. */
+  readonly #indexing: boolean;
+  #used: UsedOperand[] | undefined;
+
+  constructor(machine: Machine, code: DataView, offset: number, indexing: boolean) {
+    const { matcher } = machine;
+    this.offset = offset;
+    this.size = matcher.measure(code, offset, code.byteLength);
+    this.#machine = machine;
+    this.#form = matcher.formOf(matcher.findAt(code, offset, code.byteLength));
+    this.#available = Math.min(4 * MAX_WORDS, (code.byteLength - offset) & ~3);
+    this.#indexing = indexing;
+    for (let at = 0; at < this.#available; at += 4) this.#words[at / 4] = code.getInt32(offset + at, true);
+  }
+
+  get words(): string[] {
+    return Array.from(this.#words.subarray(0, this.size / 4), (word) =>
+      (word >>> 0).toString(16).toUpperCase().padStart(8, '0'),
+    );
+  }
+
+  /** In LLVM's syntax; `.long` and the words, where they cannot be read as an instruction. */
+  get text(): string {
+    return textOfWords(this.#machine, this.#words, this.#available);
+  }
+
+  /** LLVM's name, without the suffix of its encoding. */
+  get mnemonic(): string | null {
+    return this.#form?.mnemonic || null;
+  }
+
+  /** AMD's name. */
+  get name(): string | null {
+    return this.#form?.mnemonic ? this.#machine.table.amdName(this.#form.mnemonic) : null;
+  }
+
+  get aliases(): string[] {
+    const { name, mnemonic } = this;
+    const spellings = mnemonic ? [mnemonic, ...this.#machine.table.aliasesOf(mnemonic)] : [];
+    return spellings.map((spelling) => spelling.toUpperCase()).filter((spelling) => spelling !== name);
+  }
+
+  get encoding(): string | null {
+    const encoding = this.#form?.encoding;
+    if (!encoding) return null;
+    return this.size > encoding.size ? `${encoding.amdName.replace(/^ENC_/, '')}_INST_LITERAL` : encoding.amdName;
+  }
+
+  get fields(): FieldInfo[] {
+    return Object.entries(this.#form?.encoding.fields ?? {})
+      .filter(([, field]) => field.every((offset, i) => i % 2 || offset < 8 * this.size))
+      .map(([name, field]) => ({
+        name,
+        value: fieldWidth(field) < 32 ? readField(this.#words, field) : readField(this.#words, field) >>> 0,
+        ranges: field.flatMap((offset, i) => (i % 2 ? [] : { offset, bits: field[i + 1] })),
+      }));
+  }
+
+  get operands(): OperandInfo[] {
+    return this.#operands().flatMap(({ info, second }) => (second ? [] : info));
+  }
+
+  get modifiers(): ModifierInfo[] {
+    const texts = this.#known()?.modifiers.flatMap((modifier) => modifier.print(this.#words)?.split(' ') ?? []);
+    return texts?.filter(Boolean).map((text) => ({ text })) ?? [];
+  }
+
+  get reads(): string[] {
+    const reads = registersOf(this.#operands(), 'read');
+    return this.#indexed() && !reads.includes('m0') ? [...reads, 'm0'] : reads;
+  }
+
+  get writes(): string[] {
+    return registersOf(this.#operands(), 'written');
+  }
+
+  /** Whether it reads or writes a register that is chosen at run time, and so may not be one that is listed. */
+  get indirect(): boolean {
+    return this.#known()?.traits.indirect !== undefined || this.#indexed();
+  }
+
+  get description(): string | null {
+    return null;
+  }
+
+  /** The unit that runs it: `SALU`, `SMEM`, `VALU`, `MATRIX`, `VMEM`, `LDS`, `EXPORT`, `BRANCH` or `CONTROL`. */
+  get group(): string | null {
+    return this.#form?.traits.unit ?? null;
+  }
+
+  get flow(): Flow {
+    const form = this.#known();
+    return {
+      kind: form?.traits.flow ?? 'next',
+      target: form?.branch ? this.offset + form.branch.distance(this.#words) : null,
+    };
+  }
+
+  get pair(): SecondHalf | null {
+    const start = this.#known()?.operands.find((operand) => operand instanceof SecondMnemonic);
+    if (!start) return null;
+    const used = this.#operands().filter(({ second }) => second);
+    return {
+      text: this.text.split(' :: ')[1] ?? '',
+      name: this.#machine.table.amdName(start.spec.options.text as string),
+      operands: used.map(({ info }) => info),
+      reads: registersOf(used, 'read'),
+      writes: registersOf(used, 'written'),
+    };
+  }
+
+  /** Why this is not a valid instruction here; null if it is one. */
+  get problem(): string | null {
+    return problemOf(this.#machine, this.#words, this.#available);
+  }
+
+  /** Whether the instructions after this one have their vector registers indexed. */
+  get indexingAfter(): boolean {
+    const { indexing, flow } = this.#form?.traits ?? {};
+    return indexing ? indexing === 'on' : this.#indexing && flow !== 'end' && flow !== 'return';
+  }
+
+  toJSON(): Record<string, unknown> {
+    const { offset, size, words, address, symbol, object, target, text, name, aliases, encoding, fields } = this;
+    const { operands, modifiers, reads, writes, indirect, description, group, flow, pair, problem } = this;
+    const where = { offset, size, words, address, symbol, object, target };
+    const what = { text, name, aliases, encoding, fields, operands, modifiers };
+    return { ...where, ...what, reads, writes, indirect, description, group, flow, pair, problem };
+  }
+
+  /** Its form, if the opcode is known and the instruction is whole. */
+  #known(): Form | undefined {
+    return this.#form?.mnemonic && this.size >= this.#form.encoding.size ? this.#form : undefined;
+  }
+
+  #operands(): UsedOperand[] {
+    const form = this.#known();
+    this.#used ??= form ? usedOperands(this.#machine, form, this.#words) : [];
+    return this.#used;
+  }
+
+  #indexed(): boolean {
+    const form = this.#known();
+    return this.#indexing && form?.traits.unit === 'VALU' && namesVectorRegister(form, this.#words);
+  }
+}
+
+/** Decodes all whole words of some code. */
+export function* decodeInstructions(machine: Machine, bytes: Uint8Array): Generator<Instruction> {
+  const code = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  let indexing = false;
+  for (let at = 0; at + 4 <= code.byteLength; ) {
+    const instruction: Instruction = new Instruction(machine, code, at, indexing);
+    indexing = instruction.indexingAfter;
+    at += instruction.size;
+    yield instruction;
+  }
+}

@@ -1,0 +1,69 @@
+import type { Form } from '../codec/form.ts';
+import type { Machine } from '../codec/machine.ts';
+import { accessOf, implicitUses, singleRegisters } from '../codec/usage.ts';
+import { fieldWidth, type Words } from '../model/bits.ts';
+import type { Operand } from '../operands/part.ts';
+import { VGPR } from '../operands/register-file.ts';
+import { SecondMnemonic } from '../operands/simple-operands.ts';
+import { classOf, Source } from '../operands/source.ts';
+import type { OperandInfo } from './records.ts';
+
+/** An operand, with the single registers behind it. */
+export interface UsedOperand {
+  readonly info: OperandInfo;
+  readonly registers: readonly string[];
+  /** Whether it belongs to the second half of a dual-issue instruction. */
+  readonly second: boolean;
+}
+
+const TYPE_NAMES = { v: 'vgpr', a: 'agpr', s: 'special', d: 'special', i: 'inline', l: 'literal' } as const;
+
+function typeOf(machine: Machine, operand: Operand, words: Words): string {
+  if (operand.print(words) === 'off') return 'off';
+  const code = operand instanceof Source ? operand.code(words) : operand.registers?.(words)[0].code;
+  if (code === undefined) return operand.spec.kind;
+  return code < machine.table.target.settings.sgprs ? 'sgpr' : TYPE_NAMES[classOf(code)];
+}
+
+function widthOf(operand: Operand, words: Words): number {
+  const count = operand.registers?.(words).reduce((sum, range) => sum + range.count, 0) ?? 0;
+  if (operand instanceof Source && operand.width(words) > 0 && count <= 1) return operand.type.bits;
+  return operand.registers ? 32 * count : fieldWidth(operand.field) || 32 * Number(operand.literalWhen !== undefined);
+}
+
+/** The operands that the text shows, in its order, and then the implicit ones. */
+export function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[] {
+  const used: UsedOperand[] = [];
+  let second = false;
+  for (const operand of form.operands) {
+    const text = operand.print(words);
+    if (operand instanceof SecondMnemonic) second = true;
+    else if (text) {
+      const { fieldName, type } = operand.spec;
+      const info = {
+        text,
+        field: fieldName ?? null,
+        type: typeOf(machine, operand, words),
+        format: type ?? null,
+        width: widthOf(operand, words),
+        ...accessOf(form, operand, words),
+        implicit: false,
+      };
+      used.push({ info, registers: singleRegisters(machine, operand.registers?.(words) ?? []), second });
+    }
+  }
+  for (const { name, registers, read, written } of implicitUses(machine, form, words)) {
+    const width = name === 'scc' ? 1 : 32 * registers.length;
+    const info = { text: name, field: null, type: 'special', format: null, width, read, written, implicit: true };
+    used.push({ info, registers, second: false });
+  }
+  return used;
+}
+
+export function registersOf(operands: readonly UsedOperand[], access: 'read' | 'written'): string[] {
+  return [...new Set(operands.flatMap(({ info, registers }) => (info[access] ? registers : [])))];
+}
+
+export function namesVectorRegister(form: Form, words: Words): boolean {
+  return form.operands.some((operand) => operand.registers?.(words).some(({ code }) => code >= VGPR));
+}

@@ -1,0 +1,55 @@
+// Why some words are no valid instruction, and whose instruction they may be.
+import { type Machine, machineFor, perMachine } from '../codec/machine.ts';
+import { ROW_SIZE } from '../codec/matcher.ts';
+import { readField, type Words } from '../model/bits.ts';
+import { processorsAtHand } from '../model/tables.ts';
+import { hex } from '../operands/part.ts';
+import { Encoder } from './encoder.ts';
+import { MAX_TEXT_BYTES, printerFor } from './printer.ts';
+import { processorList } from './processor-list.ts';
+
+const encoderFor = perMachine((machine) => new Encoder(machine));
+const textBytes = new Uint8Array(MAX_TEXT_BYTES);
+const textView = new DataView(textBytes.buffer);
+const decoder = new TextDecoder();
+
+/** The text of the instruction in some words, of which `available` bytes are real. */
+export function textOfWords(machine: Machine, words: Words, available: number): string {
+  return decoder.decode(textBytes.subarray(0, printWords(machine, words, available)));
+}
+
+function printWords(machine: Machine, words: Words, available: number): number {
+  return printerFor(machine).print(new DataView(words.buffer), 0, available, textView, 0);
+}
+
+/** An instruction is valid if the encoder takes its text, so the two directions cannot disagree on what is. */
+function ownProblem(machine: Machine, words: Words, available: number): string | undefined {
+  const { matcher } = machine;
+  const row = matcher.find(words[0], words[1], words[2]);
+  const form = matcher.formOf(row);
+  if (!form) return `no encoding of ${machine.processor.name} begins with these bits`;
+  const { name, opcode } = form.encoding;
+  if (!form.mnemonic) return `${name} has no opcode ${hex(readField(words, opcode))} on ${machine.processor.name}`;
+  const size = matcher.rows[row + ROW_SIZE];
+  if (size > available) return `the code ends after ${available} of this ${name} instruction's ${size} bytes`;
+  const meaningless = [...form.operands, ...form.modifiers].find((part) => part.print(words) === undefined);
+  if (meaningless) {
+    const value = hex(readField(words, meaningless.field));
+    return `${meaningless.spec.role} of ${form.fullName} cannot be ${value} in ${name} on ${machine.processor.name}`;
+  }
+  const encoder = encoderFor(machine);
+  return encoder.encode(textBytes, 0, printWords(machine, words, available)) < 0 ? encoder.error.message : undefined;
+}
+
+export function problemOf(machine: Machine, words: Words, available: number): string | null {
+  const problem = ownProblem(machine, words, available);
+  if (problem === undefined) return null;
+  const valid = new Map<string | null, boolean>([[machine.processor.isa, false]]);
+  const others = processorsAtHand().filter((other) => {
+    if (!valid.has(other.isa)) valid.set(other.isa, ownProblem(machineFor(other), words, available) === undefined);
+    return valid.get(other.isa);
+  });
+  if (others.length === 0) return problem;
+  const example = textOfWords(machineFor(others[0]), words, available).split(' ')[0];
+  return `${problem}; the words are valid on ${processorList(others)} (${example} on ${others[0].name})`;
+}
