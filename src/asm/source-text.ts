@@ -24,12 +24,12 @@ export class SourceText {
     this.#lineEnd = this.endOfLine(0);
   }
 
-  /** The offset of the newline that ends the line at `offset`, or the end of the text. */
+  /** The offset of the last byte of the line end (LF, CRLF or CR) after `offset`, or the end of the text. */
   endOfLine(offset: number): number {
     const { bytes } = this;
     let end = offset;
-    while (end < bytes.length && bytes[end] !== NEWLINE) end++;
-    return end;
+    while (end < bytes.length && bytes[end] !== NEWLINE && bytes[end] !== RETURN) end++;
+    return bytes[end] === RETURN && bytes[end + 1] === NEWLINE ? end + 1 : end;
   }
 
   /** `end`, less the carriage return of a Windows line end. */

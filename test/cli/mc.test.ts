@@ -5,7 +5,7 @@ import { gfxisa, save, scratch } from '../support/command.ts';
 
 describe('mc', () => {
   it('prints instructions and their bytes as llvm-mc does', () => {
-    const source = '\ufeffs_nop 0 ; idle\r\n\r\n// only a comment\r\n# another\r\n  v_mov_b32 v0, 1.0';
+    const source = '\ufeffs_nop 0 ; idle\r\n\r\n// only a comment\r\n# another\r  v_mov_b32 v0, 1.0';
     expect(gfxisa('mc -triple=amdgcn-amd-amdhsa -mcpu gfx900 -mattr=+xnack -show-encoding', source)).toEqual({
       status: 0,
       stderr: '',
