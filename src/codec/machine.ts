@@ -1,3 +1,4 @@
+import { UsageError } from '../base/errors.ts';
 import type { Processor } from '../model/processors.ts';
 import { FORM_STRIDE, type Table } from '../model/table.ts';
 import { tableOf } from '../model/tables.ts';
@@ -72,6 +73,8 @@ const machines = new Map<string, Machine>();
 
 export function machineFor(processor: Processor, mode: Mode = {}): Machine {
   const wave64 = mode.wave64 ?? processor.defaultWaveSize === 64;
+  if (!processor.waveSizes.includes(wave64 ? 64 : 32))
+    throw new UsageError(`${processor.name} does not run in wave${wave64 ? 64 : 32}`);
   const key = `${processor.name} ${wave64} ${mode.halves}`;
   let machine = machines.get(key);
   if (!machine) {

@@ -3,7 +3,7 @@
 import { isInlineConstant } from '../operands/constants.ts';
 import type { Draft } from '../operands/draft.ts';
 import type { Operand } from '../operands/part.ts';
-import { LDS_DIRECT, LITERAL, VGPR } from '../operands/register-file.ts';
+import { FIRST_CONSTANT, LDS_DIRECT, LITERAL, VGPR } from '../operands/register-file.ts';
 import { LiteralOperand, Vcc } from '../operands/simple-operands.ts';
 import { Source } from '../operands/source.ts';
 import type { Form } from './form.ts';
@@ -21,6 +21,14 @@ function indexesWhere(form: Form, test: (operand: Operand) => boolean): number[]
   return form.operands.flatMap((operand, index) => (test(operand) ? index : []));
 }
 
+/** The implicit sources that use the constant bus, and their widths. */
+const IMPLICIT_COUNTS = { vcc: 2, m0: 1 };
+
+/** The same register at two widths counts twice. A computed value has no width. */
+function busKey(code: number, count: number): number {
+  return code * 64 + (code < FIRST_CONSTANT ? count : 0);
+}
+
 /** Scalar registers and the literal reach a vector instruction over one bus. */
 function constantBus(form: Form, { table, dialect }: Machine): Rule {
   const limit = Number(form.traits.bus ?? table.target.settings.bus);
@@ -29,21 +37,16 @@ function constantBus(form: Form, { table, dialect }: Machine): Rule {
     (one) => (one instanceof Source || one instanceof Vcc || one instanceof LiteralOperand) && !one.has('written'),
   );
   const free = form.operands.map(({ spec }) => dialect.registers.codeOf(spec.options.free ?? '') ?? -1);
-  const implicit = (form.traits.reads?.split(',') ?? []).filter((name) => name === 'vcc' || name === 'm0');
-  // The same register at two widths counts twice, so a key holds both.
+  const implicit = Object.entries(IMPLICIT_COUNTS).filter(([name]) => form.traits.reads?.split(',').includes(name));
   const keys = new Int32Array(implicit.length + sources.length);
-  keys.set(
-    implicit.map(
-      (name) => (dialect.registers.codeOf(name) as number) * 64 + (name === 'vcc' && dialect.wave64 ? 2 : 1),
-    ),
-  );
+  keys.set(implicit.map(([name, count]) => busKey(dialect.registers.codeOf(name) as number, count)));
   return (draft) => {
     let used = implicit.length;
     for (const operand of sources) {
       const code = draft.codes[operand];
       if (code >= VGPR || code === LDS_DIRECT || isInlineConstant(code)) continue;
       if (code === dialect.registers.nothing || code === free[operand]) continue;
-      const key = code * 64 + draft.counts[operand];
+      const key = busKey(code, draft.counts[operand]);
       let seen = 0;
       while (seen < used && keys[seen] !== key) seen++;
       if (seen < used) continue;

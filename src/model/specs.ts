@@ -56,6 +56,8 @@ export interface Traits {
   readonly spelling?: 'whole' | 'halves';
   /** Present if only the `halves` spelling exists in LLVM's syntax. */
   readonly halvesOnly?: string;
+  /** Present if LLVM takes the `halves` spelling in either mode, where the mnemonic has no suffix. */
+  readonly anyMode?: string;
 }
 
 /** What many forms share: all but the mnemonic and the opcode. */

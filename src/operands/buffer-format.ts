@@ -87,7 +87,7 @@ export class EarlyFormat extends Operand {
       if (!line.skipPrefix(name, COLON)) break;
       given[name] = parseRange(line, name, 0, limits[name]);
       if (Number.isNaN(given[name])) return false;
-      line.skip(COMMA);
+      if (Object.hasOwn(limits, line.words[line.at + 1].text)) line.skip(COMMA);
     }
     if (Object.keys(given).length === 0) return true;
     return draft.claim(

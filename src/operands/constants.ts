@@ -68,9 +68,12 @@ export class Constants {
   private readonly bits: number;
   private readonly type: DataType;
   private readonly format: FloatFormat;
+  private readonly spread: number;
   private inlineFloats: readonly (number | bigint)[] | undefined;
 
-  constructor(type: DataType) {
+  /** `splat`: an inline float fills both halves. */
+  constructor(type: DataType, splat = false) {
+    this.spread = splat ? 0x10001 : 1;
     this.type = type;
     this.bits = type.elementBits === 64 ? 64 : type.bits === 16 ? 16 : 32;
     const narrow = type.family === 'fx' || (type.float && type.elementBits === 16);
@@ -140,7 +143,7 @@ export class Constants {
       if (this.bits === 64) return doubleBits(value);
       return this.format === BRAIN
         ? (floatBits(value, SINGLE) as number) >>> 16
-        : (floatBits(value, this.format) as number);
+        : Math.imul(floatBits(value, this.format) as number, this.spread);
     });
     const index = this.inlineFloats.indexOf(bits);
     return index < 0 ? LITERAL : FIRST_FLOAT + index;

@@ -38,17 +38,16 @@ export class HardwareRegister extends Immediate {
       if (!read('id') || (line.skip(COMMA) && !(read('offset') && line.expect(COMMA) && read('size')))) return false;
       if (!line.expect(CLOSE)) return false;
     } else if (line.skip(OPEN_CURLY)) {
-      do {
+      while (!line.skip(CLOSE_CURLY)) {
+        if (Object.keys(given).length && !line.expect(COMMA)) return false;
         const name = ['id', 'offset', 'size'].find((one) => line.skipPrefix(one, COLON));
         if (!name) return line.fail('expected id:, offset: or size:');
         if (!read(name)) return false;
-      } while (line.skip(COMMA));
-      if (!line.expect(CLOSE_CURLY)) return false;
-      if (!('id' in given)) return line.fail('the register needs an id');
+      }
     } else {
       return super.parse(line, draft);
     }
-    return draft.set(this.field, given.id | ((given.offset ?? 0) << 6) | (((given.size ?? 32) - 1) << 11));
+    return draft.set(this.field, (given.id ?? 0) | ((given.offset ?? 0) << 6) | (((given.size ?? 32) - 1) << 11));
   }
 }
 

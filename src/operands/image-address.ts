@@ -49,6 +49,9 @@ export class ImageAddress extends Operand {
       if (registers.code < VGPR || registers.code >= AGPR || registers.half !== NO_HALF) {
         return line.fail('an image address is in vector registers', token);
       }
+      if (registers.code % registers.alignment(registers.code, registers.count)) {
+        return line.fail('the address must start at an even register', token);
+      }
       const slot = this.slots[this.given.length];
       if (!slot)
         return this.has('consecutive') ? this.parseAsRange(line, draft, start) : line.fail('too many addresses');
@@ -64,7 +67,7 @@ export class ImageAddress extends Operand {
     const given = this.given;
     if (!this.spec.fields.dim) {
       // The image's descriptor holds its dimensions, so any length that some image could need is right.
-      const most = this.has('most') ? this.number('most', 0) : total(this.groups(2, false));
+      const most = this.has('most') ? this.number('most', 0) : Math.max(4, total(this.groups(2, false)));
       const allowed =
         given[0] <= Math.min(most, LONGEST_EXACT_RANGE) || given[0] === (most > 8 ? 16 : most > 4 ? 8 : 0);
       return given[0] >= wanted[0] && allowed ? undefined : `the address needs from ${wanted[0]} to ${most} registers`;

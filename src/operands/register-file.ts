@@ -102,11 +102,12 @@ export class RegisterFile {
 
   /** Reads a register, a range or a list of consecutive registers into `code`, `count` and `half`. */
   parse(line: Line): boolean {
-    const token = line.at;
-    if (!(line.kind() === OPEN_SQUARE ? this.parseList(line) : this.parseRange(line))) return false;
-    if (this.count < 2) return true;
-    const alignment = this.code >= VGPR ? this.vectorAlignment : this.count > 2 ? 4 : 2;
-    return this.code % alignment === 0 || line.fail(`this range must start at a multiple of ${alignment}`, token);
+    return line.kind() === OPEN_SQUARE ? this.parseList(line) : this.parseRange(line);
+  }
+
+  /** What the first of so many registers must be a multiple of. */
+  alignment(code: number, count: number): number {
+    return count < 2 ? 1 : code >= VGPR ? this.vectorAlignment : count > 2 ? 4 : 2;
   }
 
   private parseRange(line: Line): boolean {

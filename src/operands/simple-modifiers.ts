@@ -120,15 +120,17 @@ export class OutputScale extends Modifier {
 
 /**
  * A bit for each operand: `op_sel:[0,1]`. `bits` says which bit of the field each entry is; `only` which entries may
- * be set. One that is `quiet` is never printed, because the operands already show it.
+ * be set.
  */
 export class BitList extends Modifier {
-  private readonly entries: readonly Field[] = this.list('bits').map((bit) => sliceField(this.field, Number(bit)));
+  private readonly entries: readonly Field[] = this.list('bits').map((bit) =>
+    bit === 'none' ? [] : sliceField(this.field, Number(bit)),
+  );
   private readonly usual: number = this.number('default', 0) & 1;
 
   override print(words: Words): string {
     const bits = this.entries.map((entry) => readField(words, entry));
-    if (this.has('quiet') || (!this.has('shown') && bits.every((bit) => bit === this.usual))) return '';
+    if (!this.has('shown') && bits.every((bit) => bit === this.usual)) return '';
     return `${this.name}:[${bits.join(',')}]`;
   }
 

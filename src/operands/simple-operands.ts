@@ -10,9 +10,10 @@ import { hex, Operand, type RegisterRange } from './part.ts';
 import { LITERAL } from './register-file.ts';
 import { SourceText } from './source-text.ts';
 
-/** A number in the style that a description names: `hex`, `small` (decimal up to 64, then hex), or decimal. */
+/** A number in the style that a description names: `hex`, decimal, or decimal up to 64 (`small`) or 10 (`digit`). */
 export function numberText(value: number, style: string | undefined): string {
   if (style === 'hex') return value < 0 ? `-${hex(-value)}` : hex(value);
+  if (style === 'digit' && value > 10) return hex(value);
   return style === 'small' ? smallOrHex(value) : String(value);
 }
 

@@ -17,6 +17,7 @@ const CLASSES = {
   i: 'an inline constant',
   l: 'a literal',
   d: 'lds_direct',
+  c: 'null or a computed value',
 } as const;
 type OperandClass = keyof typeof CLASSES;
 
@@ -28,7 +29,7 @@ export const OFF = -1;
 
 const parsed = new SourceText();
 
-export function classOf(code: number): OperandClass {
+export function classOf(code: number): Exclude<OperandClass, 'c'> {
   if (code >= VGPR) return code >= AGPR ? 'a' : 'v';
   return code === LITERAL ? 'l' : code === LDS_DIRECT ? 'd' : isInlineConstant(code) ? 'i' : 's';
 }
@@ -44,7 +45,9 @@ export class Source extends Operand {
   /** Whether it is written with `.l` or `.h`. */
   readonly halves: boolean;
   protected readonly count: number;
+  /** How literals are printed and integers are read, and how floats are read. They differ where LLVM's types do. */
   private readonly constants: Constants;
+  private readonly floats: Constants;
   private readonly bits: number;
   /** Whether the field holds the number of a vector register, and not a code. */
   private readonly vector: boolean;
@@ -64,7 +67,10 @@ export class Source extends Operand {
     const { fields, options } = spec;
     this.type = dataType((dialect.wave64 ? options.wave64 : undefined) ?? spec.type ?? 'b32', dialect.wave64);
     this.count = Math.ceil(this.type.bits / 32);
-    this.constants = new Constants(options.constants ? dataType(options.constants, false) : this.type);
+    const constantsOf = (type: string | undefined): Constants =>
+      new Constants(type ? dataType(type, false) : this.type, this.has('splat'));
+    this.floats = constantsOf(options.constants);
+    this.constants = options.integers ? constantsOf(options.integers) : this.floats;
     this.takes = options.takes ?? 'v';
     this.halves = this.has('halves');
     this.bits = fieldWidth(this.field);
@@ -100,7 +106,7 @@ export class Source extends Operand {
     const width = this.width(words);
     if (width === 0) return 'off';
     const code = this.code(words);
-    const kind = classOf(code);
+    const kind = this.classOf(code);
     let text: string | undefined;
     if (kind === 'i') text = this.constants.inlineText(code);
     else if (kind !== 'l') text = this.dialect.registers.name(code, width);
@@ -154,6 +160,11 @@ export class Source extends Operand {
     return count === this.count ? undefined : `needs ${registerCount(this.count)}`;
   }
 
+  /** Computed values count as scalar registers, except for an operand that takes only them. */
+  private classOf(code: number): OperandClass {
+    return this.takes.includes('c') && this.dialect.registers.sourceOf(code) ? 'c' : classOf(code);
+  }
+
   private onlyAccumulates(): boolean {
     return this.takes.includes('a') && !this.takes.includes('v');
   }
@@ -194,12 +205,15 @@ export class Source extends Operand {
 
   private setRegister(draft: Draft): string | undefined {
     const { code, count, half, nothing } = this.dialect.registers;
-    const kind = classOf(code);
-    const fitsAnyWidth = count === ANY_WIDTH && (this.count <= 2 || code === nothing);
+    const kind = this.classOf(code);
+    const fitsAnyWidth = count === ANY_WIDTH && (this.count <= 2 || code === nothing || kind === 'c');
     const refusal = this.refuseClass(kind) ?? (fitsAnyWidth ? undefined : this.refuseCount(count));
     if (refusal) return refusal;
-    const tooLarge = kind === 's' && code >= FIRST_CONSTANT && (this.bits < 8 || this.shift > 0);
-    if (tooLarge || this.excluded.includes(code) || (kind === 's' && code === this.off)) {
+    const alignment = this.dialect.registers.alignment(code, count);
+    if (code % alignment && !this.has('unaligned'))
+      return `must start at a register whose number is a multiple of ${alignment}`;
+    const tooLarge = (kind === 's' || kind === 'c') && code >= FIRST_CONSTANT && (this.bits < 8 || this.shift > 0);
+    if (tooLarge || this.excluded.includes(code) || (code === this.off && code !== nothing)) {
       return `cannot be ${this.dialect.registers.name(code, count)}`;
     }
     if (this.only !== undefined && code !== this.only) return `can be no register but ${this.spec.options.only}`;
@@ -228,7 +242,7 @@ export class Source extends Operand {
   }
 
   private setConstant(draft: Draft): string | undefined {
-    const constants = this.constants;
+    const constants = parsed.float ? this.floats : this.constants;
     if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
     if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
     const field = this.spec.fields.literal;

@@ -9,9 +9,9 @@ import { processorList } from './processor-list.ts';
 
 const SUFFIX = /_(e64_dpp|e32|e64|dpp|sdwa)$/;
 
-function runsInMode({ traits }: Form, { wave64, halves }: Machine): boolean {
+function runsInMode({ traits }: Form, { wave64, halves }: Machine, suffix: string): boolean {
   if (traits.wave !== undefined && (traits.wave === '64') !== wave64) return false;
-  if (halves === 'never') return traits.spelling !== 'halves';
+  if (halves === 'never') return traits.spelling !== 'halves' || (traits.anyMode !== undefined && !suffix);
   return halves === undefined || traits.spelling !== 'whole' || traits.halvesOnly === undefined;
 }
 
@@ -22,7 +22,7 @@ export function candidatesFor(machine: Machine, written: string): Candidate[] | 
   const name = text.slice(0, text.length - suffix.length);
   const all = Array.from(machine.table.formsNamed(name), (index) => machine.form(index));
   if (all.length === 0) return unknownMnemonic(machine, name, suffix);
-  const inMode = all.filter((form) => runsInMode(form, machine));
+  const inMode = all.filter((form) => runsInMode(form, machine, suffix));
   if (inMode.length === 0) {
     return all[0].traits.wave ? `${name} runs only in wave${all[0].traits.wave}` : `${name} needs -mattr=+real-true16`;
   }

@@ -31,6 +31,8 @@ export class Piece {
 
 /** The separator before each operand. An operand that is a `lead`, such as an export's target, has no commas around it. */
 export function separatorBefore(operands: readonly Operand[], index: number): string {
+  // LLVM has two spaces after the mnemonic of some image instructions, and scripts compare with its listings.
+  if (operands[index].has('padded')) return '  ';
   return index === 0 || operands[index].has('lead') || operands[index - 1].has('lead') ? ' ' : ', ';
 }
 

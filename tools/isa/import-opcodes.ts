@@ -12,18 +12,10 @@ import { ISA_FOLDER } from './statements.ts';
 
 /** LLVM refuses words whose unused fields are set or whose required ones are not, so each opcode gets several tries. */
 const FILLINGS = [
-  ...[
-    '',
-    'SRC0=256',
-    'SRC0=256 SRC1=256',
-    'SRC0=256 SRC1=256 SRC2=256',
-    'SRC0=256 SRC1=256 SRC2=0',
-    'SRC1=256',
-    'SRC1=256 SRC2=256',
-  ],
-  ...['SSRC0=128', 'GDS=1', 'LDS=1', 'RETURN=1', 'IMM=1', 'FORMAT=1', 'SADDR=124', 'SADDR=125', 'SADDR=124 RETURN=1'],
-  ...['DMASK=1', 'DMASK=3', 'DMASK=15 R128=1', 'DMASK=15 R128=1 UNRM=1', 'DMASK=1 DIM=6'],
-];
+  'SRC0=256 DMASK=1; SRC0=0; SRC1=256; SRC0=256 SRC1=256; SRC1=256 SRC2=256; SRC0=256 SRC1=256 SRC2=256 OP_SEL_HI_2=0',
+  'SRC0=256 SRC1=256 SRC2=256; SSRC0=128; GDS=1; LDS=1; RETURN=1; IMM=1; SADDR=124; SADDR=125; SADDR=124 RETURN=1',
+  'DMASK=3; DMASK=15 R128=1; DMASK=15 R128=1 UNRM=1; DMASK=1 DIM=6',
+].flatMap((line) => line.split('; '));
 
 interface Found {
   readonly space: string;
@@ -176,8 +168,13 @@ const targets = TABLE_NAMES.map((table) => {
 const everyName = targets.flatMap(({ found, amd }) =>
   [...found, ...amd].flatMap(({ names }) => names.map((name) => name.toLowerCase())),
 );
-// Older spellings of matrix instructions have no block count, and no underscore before the type.
-const candidates = new Set(everyName.flatMap((name) => [name, name.replace(/(x\d+)_(?:\d+b_)?([a-z]+\d+)$/, '$1$2')]));
+// Older spellings of matrix instructions have no block count, and no underscores among the types.
+const variants = (name: string): string[] => [
+  name,
+  name.replace(/(x\d+)_(?:\d+b_)?([a-z]+\d+)(?:_([a-z]+8))?$/, '$1$2$3'),
+  name.replace(/_flt$/, '_num_flt'),
+];
+const candidates = new Set(everyName.flatMap(variants));
 const listsOf = new Map<string | undefined, Lists>();
 for (const { table, flags, found, amd } of targets) {
   addAliases(found, candidates, flags);

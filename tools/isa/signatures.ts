@@ -14,6 +14,13 @@ interface Signature {
   readonly text: string;
 }
 
+interface Match {
+  readonly signature: Signature;
+  readonly order: number;
+  /** What each capture stands for. */
+  readonly values: readonly string[];
+}
+
 function namePattern(glob: string): NamePattern {
   const values: Map<string, string>[] = [];
   const source = glob.replace(/\{(.*?)\}|\*/g, (_, inside: string | undefined) => {
@@ -26,7 +33,7 @@ function namePattern(glob: string): NamePattern {
 
 export class Signatures {
   private readonly all: Signature[] = [];
-  private readonly matches = new Map<string, Signature[]>();
+  private readonly matches = new Map<string, Match[]>();
 
   constructor() {
     const definitions = new Map<string, string>();
@@ -51,32 +58,32 @@ export class Signatures {
     }
   }
 
-  /** The alternatives, as lists of words, of the first signature that fits a name; failing that, an older name. */
+  /** The alternatives, as lists of words, of the first signature that fits any name of an instruction. */
   find(spellings: readonly string[], tags: ReadonlySet<string>): string[][] {
-    for (const name of spellings) {
-      const signature = this.matching(name).find(
-        ({ conditions }) => applicable([conditions.join('')], tags).length > 0,
-      );
-      const pattern = signature?.patterns.find(({ regex }) => regex.test(name));
-      if (!signature || !pattern) continue;
-      const captures = pattern.regex.exec(name) as RegExpExecArray;
-      // A choice can stand for two values, `x;y`: `$1` is the first and `$1'` the second.
-      const text = signature.text.replace(/\$(\d)('?)/g, (_, index: string, second: string) => {
-        const choice = captures[Number(index)];
-        return (pattern.values[Number(index) - 1].get(choice) ?? choice).split(';').at(second ? -1 : 0) as string;
-      });
-      return text.split('|').map((alternative) => alternative.split(' ').filter(Boolean));
-    }
-    throw new Error(`${spellings[0]} has no signature`);
+    const holds = ({ signature }: Match): boolean => applicable([signature.conditions.join('')], tags).length > 0;
+    const [match] = spellings
+      .flatMap((name) => this.matching(name).find(holds) ?? [])
+      .sort((a, b) => a.order - b.order);
+    if (!match) throw new Error(`${spellings[0]} has no signature`);
+    // A choice can stand for two values, `x;y`: `$1` is the first and `$1'` the second.
+    const text = match.signature.text.replace(
+      /\$(\d)('?)/g,
+      (_, index: string, second: string) => match.values[Number(index) - 1].split(';').at(second ? -1 : 0) as string,
+    );
+    return text.split('|').map((alternative) => alternative.split(' ').filter(Boolean));
   }
 
-  private matching(name: string): Signature[] {
+  private matching(name: string): Match[] {
     if (!this.matches.has(name)) {
-      this.matches.set(
-        name,
-        this.all.filter(({ patterns }) => patterns.some(({ regex }) => regex.test(name))),
-      );
+      const matches = this.all.flatMap((signature, order) => {
+        const pattern = signature.patterns.find(({ regex }) => regex.test(name));
+        const choices = pattern?.regex.exec(name)?.slice(1);
+        return choices
+          ? { signature, order, values: choices.map((choice, i) => pattern?.values[i].get(choice) ?? choice) }
+          : [];
+      });
+      this.matches.set(name, matches);
     }
-    return this.matches.get(name) as Signature[];
+    return this.matches.get(name) as Match[];
   }
 }
