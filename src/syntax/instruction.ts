@@ -1,5 +1,6 @@
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
+import { ROW_SIZE } from '../codec/matcher.ts';
 import { fieldWidth, MAX_WORDS, newWords, readField, type Words } from '../model/bits.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
 import { namesVectorRegister, registersOf, type UsedOperand, usedOperands } from './operand-info.ts';
@@ -21,6 +22,8 @@ export class Instruction {
   /** Its own words and those after it, which another processor might take as part of it. */
   readonly #words: Words = newWords();
   readonly #available: number;
+  /** More than `size` if the code ends inside it. */
+  readonly #fullSize: number;
   /** Whether an earlier instruction has switched on the indexing of vector registers. */
   readonly #indexing: boolean;
   #used: UsedOperand[] | undefined;
@@ -28,9 +31,11 @@ export class Instruction {
   constructor(machine: Machine, code: DataView, offset: number, indexing: boolean) {
     const { matcher } = machine;
     this.offset = offset;
-    this.size = matcher.measure(code, offset, code.byteLength);
+    const row = matcher.findAt(code, offset, code.byteLength);
+    this.#fullSize = matcher.rows[row + ROW_SIZE];
+    this.size = Math.min(this.#fullSize, (code.byteLength - offset) & ~3);
     this.#machine = machine;
-    this.#form = matcher.formOf(matcher.findAt(code, offset, code.byteLength));
+    this.#form = matcher.formOf(row);
     this.#available = Math.min(4 * MAX_WORDS, (code.byteLength - offset) & ~3);
     this.#indexing = indexing;
     for (let at = 0; at < this.#available; at += 4) this.#words[at / 4] = code.getInt32(offset + at, true);
@@ -66,7 +71,7 @@ export class Instruction {
   get encoding(): string | null {
     const encoding = this.#form?.encoding;
     if (!encoding) return null;
-    return this.size > encoding.size ? `${encoding.amdName.replace(/^ENC_/, '')}_INST_LITERAL` : encoding.amdName;
+    return this.#fullSize > encoding.size ? `${encoding.amdName.replace(/^ENC_/, '')}_INST_LITERAL` : encoding.amdName;
   }
 
   get fields(): FieldInfo[] {
@@ -89,12 +94,12 @@ export class Instruction {
   }
 
   get reads(): string[] {
-    const reads = registersOf(this.#operands(), 'read');
+    const reads = registersOf(this.#operands(), 'reads');
     return this.#indexed() && !reads.includes('m0') ? [...reads, 'm0'] : reads;
   }
 
   get writes(): string[] {
-    return registersOf(this.#operands(), 'written');
+    return registersOf(this.#operands(), 'writes');
   }
 
   /** Whether it reads or writes a register that is chosen at run time, and so may not be one that is listed. */
@@ -127,8 +132,8 @@ export class Instruction {
       text: this.text.split(' :: ')[1] ?? '',
       name: this.#machine.table.amdName(start.spec.options.text as string),
       operands: used.map(({ info }) => info),
-      reads: registersOf(used, 'read'),
-      writes: registersOf(used, 'written'),
+      reads: registersOf(used, 'reads'),
+      writes: registersOf(used, 'writes'),
     };
   }
 
@@ -153,7 +158,7 @@ export class Instruction {
 
   /** Its form, if the opcode is known and the instruction is whole. */
   #known(): Form | undefined {
-    return this.#form?.mnemonic && this.size >= this.#form.encoding.size ? this.#form : undefined;
+    return this.#form?.mnemonic && this.size === this.#fullSize ? this.#form : undefined;
   }
 
   #operands(): UsedOperand[] {

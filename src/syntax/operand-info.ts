@@ -1,6 +1,6 @@
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
-import { accessOf, implicitUses, singleRegisters } from '../codec/usage.ts';
+import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
 import { fieldWidth, type Words } from '../model/bits.ts';
 import type { Operand } from '../operands/part.ts';
 import { VGPR } from '../operands/register-file.ts';
@@ -11,7 +11,8 @@ import type { OperandInfo } from './records.ts';
 /** An operand, with the single registers behind it. */
 export interface UsedOperand {
   readonly info: OperandInfo;
-  readonly registers: readonly string[];
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
   /** Whether it belongs to the second half of a dual-issue instruction. */
   readonly second: boolean;
 }
@@ -34,34 +35,42 @@ function widthOf(operand: Operand, words: Words): number {
 /** The operands that the text shows, in its order, and then the implicit ones. */
 export function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[] {
   const used: UsedOperand[] = [];
+  /** For an implicit register that only some halves of a dual-issue instruction use: which. */
+  const owners = new Map<string, boolean[]>();
   let second = false;
   for (const operand of form.operands) {
     const text = operand.print(words);
     if (operand instanceof SecondMnemonic) second = true;
     else if (text) {
-      const { fieldName, type } = operand.spec;
+      const { fieldName, type, options } = operand.spec;
+      const { read, written, reads, writes } = usageOf(form, operand, words);
+      if (options.owns) owners.set(options.owns, [...(owners.get(options.owns) ?? []), second]);
       const info = {
         text,
         field: fieldName ?? null,
         type: typeOf(machine, operand, words),
         format: type ?? null,
         width: widthOf(operand, words),
-        ...accessOf(form, operand, words),
+        read,
+        written,
         implicit: false,
       };
-      used.push({ info, registers: singleRegisters(machine, operand.registers?.(words) ?? []), second });
+      used.push({ info, reads: singleRegisters(machine, reads), writes: singleRegisters(machine, writes), second });
     }
   }
-  for (const { name, registers, read, written } of implicitUses(machine, form, words)) {
+  const halves = second ? [false, true] : [false];
+  for (const { name, key, registers, read, written } of implicitUses(machine, form, words)) {
     const width = name === 'scc' ? 1 : 32 * registers.length;
     const info = { text: name, field: null, type: 'special', format: null, width, read, written, implicit: true };
-    used.push({ info, registers, second: false });
+    for (const half of owners.get(key) ?? halves) {
+      used.push({ info, reads: read ? registers : [], writes: written ? registers : [], second: half });
+    }
   }
   return used;
 }
 
-export function registersOf(operands: readonly UsedOperand[], access: 'read' | 'written'): string[] {
-  return [...new Set(operands.flatMap(({ info, registers }) => (info[access] ? registers : [])))];
+export function registersOf(operands: readonly UsedOperand[], access: 'reads' | 'writes'): string[] {
+  return [...new Set(operands.flatMap((operand) => operand[access]))];
 }
 
 export function namesVectorRegister(form: Form, words: Words): boolean {
