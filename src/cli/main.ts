@@ -1,35 +1,32 @@
 #!/usr/bin/env node
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../base/errors.ts';
+import { loadBundle } from '../node/bundles.ts';
 import { STDOUT, writeText } from '../node/stdio.ts';
 import { formatColumns } from './columns.ts';
 import { EXIT, type ExitStatus, reportFailure } from './messages.ts';
 
-interface Entry {
-  readonly summary: string;
-  load(): Promise<{ run(args: readonly string[]): Promise<ExitStatus> }>;
+interface Command {
+  run(args: readonly string[]): Promise<ExitStatus>;
 }
 
-const COMMANDS: Readonly<Record<string, Entry>> = {
-  disasm: {
-    summary: 'List the code in a code object, bundle or host binary',
-    load: () => import('./commands/disasm.ts'),
-  },
-  decode: { summary: 'Show the fields and operands of instruction words', load: () => import('./commands/decode.ts') },
-  extract: { summary: 'Write out the code objects in a file', load: () => import('./commands/extract.ts') },
-  targets: { summary: 'List the targets, with products and limits', load: () => import('./commands/targets.ts') },
-  mc: { summary: 'Stand in for llvm-mc on single instructions', load: () => import('./commands/mc.ts') },
-  objdump: { summary: 'Stand in for llvm-objdump', load: () => import('./commands/objdump.ts') },
+/** What each file in `commands/` does. */
+const COMMANDS: Readonly<Record<string, string>> = {
+  disasm: 'List the code in a code object, bundle or host binary',
+  decode: 'Show the fields and operands of instruction words',
+  extract: 'Write out the code objects in a file',
+  targets: 'List the targets, with products and limits',
+  mc: 'Stand in for llvm-mc on single instructions',
+  objdump: 'Stand in for llvm-objdump',
 };
 
 function overview(): string {
-  const commands = Object.entries(COMMANDS).map(([name, { summary }]) => [name, summary]);
   return `Usage: gfxisa COMMAND [options]
 
 Disassembles, decodes and encodes AMD GPU machine code.
 
 Commands:
-${formatColumns(commands, '  ')}
+${formatColumns(Object.entries(COMMANDS), '  ')}
 Examples:
   gfxisa disasm librocsparse.so --mcpu gfx908
   gfxisa decode BF810000 --mcpu mi300x
@@ -39,7 +36,7 @@ Examples:
 
 async function main([name, ...args]: readonly string[]): Promise<ExitStatus> {
   if (name === 'help' && args.length > 0) return main([args[0], '--help']);
-  if (Object.hasOwn(COMMANDS, name)) return (await COMMANDS[name].load()).run(args);
+  if (Object.hasOwn(COMMANDS, name)) return loadBundle<Command>(name).run(args);
   if (name === '--version') writeText(STDOUT, `${manifest.version}\n`);
   else if (['help', '--help', '-h'].includes(name)) writeText(STDOUT, overview());
   else {

@@ -43,7 +43,7 @@ export class Machine {
     if (!form) {
       const { table } = this;
       const at = index * FORM_STRIDE;
-      const shape = table.shape(table.forms[at + 1]);
+      const shape = table.shapeOfForm(index);
       const parts = shape.parts.map((part) => this.part(part));
       form = new Form(
         table.string(table.forms[at]),

@@ -4,19 +4,31 @@ import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
 
 // A row says: words with these bits are this form, and have this size. Three words tell every form apart.
-export const ROW_STRIDE = 8;
+const ROW_STRIDE = 9;
 export const ROW_SIZE = 6;
+/** 0 unless it is a direct branch; then the length of the separator before its last operand. */
 export const ROW_BRANCHES = 7;
+/** Left for the printer, to note how it prints the row. */
+export const ROW_PLAN = 8;
 
 const ANYTHING = patternOf([]);
 
-/** Finds the form and the length of an instruction. The rows of an opcode are built when it is first seen. */
+function matches({ mask, value }: Pattern, words: readonly number[]): boolean {
+  return (words[0] & mask[0]) === value[0] && (words[1] & mask[1]) === value[1] && (words[2] & mask[2]) === value[2];
+}
+
+/**
+ * Finds the form and the length of an instruction. A form's rows are built when words first need them: until then a
+ * row of size 0 holds its place, as row 0 does for every opcode that has not been seen.
+ */
 export class Matcher {
   /** Whether the instruction that was last measured is a direct branch or call. */
   branches = false;
-  rows = new Int32Array(512 * ROW_STRIDE);
-  /** The form of each row; none for words that are in no encoding. Row 0 is not used. */
+  /** It starts small: its first growth would throw away optimised code, and so must come before there is any. */
+  rows = new Int32Array(2 * ROW_STRIDE);
+  /** The form of each row; none for words that are in no encoding. */
   private readonly rowForms: (Form | undefined)[] = [undefined];
+  private readonly built = new Set<number>();
   private readonly firstRows: Int32Array;
   private readonly prefixes: Int32Array;
   private readonly machine: Machine;
@@ -32,7 +44,6 @@ export class Matcher {
     const prefix = this.prefixes[first >>> PREFIX_SHIFT];
     const bucket = (prefix >>> 16) + ((first >>> (prefix & 31)) & ((prefix >>> 5) & 0x7ff));
     let row = this.firstRows[bucket];
-    if (row === 0) row = this.addBucket(bucket, prefix);
     const rows = this.rows;
     while (
       (((first & rows[row]) ^ rows[row + 1]) |
@@ -42,7 +53,7 @@ export class Matcher {
     ) {
       row += ROW_STRIDE;
     }
-    return row;
+    return rows[row + ROW_SIZE] === 0 ? this.build(bucket, prefix, [first, second, third]) : row;
   }
 
   findAt(code: DataView, at: number, end: number): number {
@@ -65,39 +76,54 @@ export class Matcher {
     return this.rowForms[row / ROW_STRIDE];
   }
 
-  private addBucket(bucket: number, prefix: number): number {
-    const unknown = (prefix >>> 16) + ((prefix >>> 5) & 0x7ff) + 1;
-    // An encoding that another one's escape value selects, such as DPP, comes first even where this opcode lacks it.
-    const forms = [...this.formsIn(bucket), ...this.formsIn(unknown)].sort(
-      (a, b) => b.encoding.depth - a.encoding.depth,
-    );
-    const first = this.rowForms.length * ROW_STRIDE;
-    this.firstRows[bucket] = first;
-    for (const form of forms) {
-      const literals = form.operands.flatMap((operand) => operand.literalWhen?.() ?? []);
-      for (const pattern of this.patternsOf(form, forms)) {
-        for (const literal of literals) this.addRow(bothPatterns(pattern, literal), form, form.encoding.size + 4);
-        this.addRow(pattern, form, form.encoding.size);
+  /** Lays out the rows of a bucket anew, with those of the form that these words have. Returns their row. */
+  private build(bucket: number, prefix: number, words: readonly number[]): number {
+    const { machine } = this;
+    const candidates = this.candidates(bucket, (prefix >>> 16) + ((prefix >>> 5) & 0x7ff) + 1);
+    let found = 0;
+    const add = (pattern: Pattern | undefined, form: Form | undefined, size: number): void => {
+      if (!pattern) return;
+      const row = this.addRow(pattern, form, size);
+      if (found === 0 && matches(pattern, words)) found = row;
+    };
+    this.firstRows[bucket] = this.rowForms.length * ROW_STRIDE;
+    for (const index of candidates) {
+      const { match } = machine.table.shapeOfForm(index);
+      if (found === 0 && matches(match, words)) this.built.add(index);
+      if (!this.built.has(index)) {
+        this.addRow(match, undefined, 0);
+        continue;
+      }
+      const form = machine.form(index);
+      for (const pattern of this.patternsOf(form, index)) {
+        for (const operand of form.operands) {
+          const literal = operand.literalWhen?.();
+          if (literal) add(bothPatterns(pattern, literal), form, form.encoding.size + 4);
+        }
+        add(pattern, form, form.encoding.size);
       }
     }
-    this.addRow(ANYTHING, undefined, 4);
-    return first;
+    add(ANYTHING, undefined, 4);
+    return found;
   }
 
-  private formsIn(bucket: number): Form[] {
-    const { buckets } = this.machine.table;
-    const forms: Form[] = [];
-    for (let index = buckets[bucket]; index < buckets[bucket + 1]; index++) forms.push(this.machine.form(index));
-    return forms;
+  /** An encoding that an escape value in another selects, such as DPP, comes first even where this opcode lacks it. */
+  private candidates(bucket: number, unknown: number): number[] {
+    const { table } = this.machine;
+    const indexes: number[] = [];
+    for (const one of [bucket, unknown]) {
+      for (let index = table.buckets[one]; index < table.buckets[one + 1]; index++) indexes.push(index);
+    }
+    return indexes.sort((a, b) => table.shapeOfForm(b).depth - table.shapeOfForm(a).depth);
   }
 
-  /** A form with halves comes just before its twin with whole registers, and leaves it the words that it does not match. */
-  private patternsOf(form: Form, forms: readonly Form[]): Pattern[] {
+  /** A form with halves comes just before its twin with whole registers, and leaves it the words it does not match. */
+  private patternsOf(form: Form, index: number): Pattern[] {
     const { halves, table } = this.machine;
     const usual = halves === undefined ? table.target.settings.printsHalves : halves === 'always';
     if (form.traits.spelling !== 'halves' || usual || form.traits.halvesOnly !== undefined) return [form.match];
     // LLVM's syntax without halves can say some high halves with op_sel.
-    const twin = halves === 'never' ? forms[forms.indexOf(form) + 1] : undefined;
+    const twin = halves === 'never' ? this.machine.form(index + 1) : undefined;
     const saidOtherwise = ({ mask }: Pattern): boolean =>
       twin?.modifiers.some((modifier) => modifier.mask().some((bits, i) => bits & mask[i])) === true;
     return form.operands.flatMap((operand) => {
@@ -106,8 +132,7 @@ export class Matcher {
     });
   }
 
-  private addRow(pattern: Pattern | undefined, form: Form | undefined, size: number): void {
-    if (!pattern) return;
+  private addRow(pattern: Pattern, form: Form | undefined, size: number): number {
     const row = this.rowForms.length * ROW_STRIDE;
     this.rowForms.push(form);
     if (row === this.rows.length) {
@@ -120,6 +145,7 @@ export class Matcher {
       this.rows[row + 2 * word + 1] = pattern.value[word];
     }
     this.rows[row + ROW_SIZE] = size;
-    this.rows[row + ROW_BRANCHES] = form?.branch ? 1 : 0;
+    this.rows[row + ROW_BRANCHES] = form?.branch ? Math.min(form.operands.length, 2) : 0;
+    return row;
   }
 }

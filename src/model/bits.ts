@@ -25,7 +25,7 @@ export function readField(words: Words, field: Field): number {
   return value;
 }
 
-export function writeField(words: Words, field: Field, value: number): void {
+export function writeField(words: Words | number[], field: Field, value: number): void {
   for (let i = 0, shift = 0; i < field.length; shift += field[i + 1], i += 2) {
     const mask = (-1 >>> (32 - field[i + 1])) << field[i];
     const word = field[i] >> 5;
@@ -62,17 +62,23 @@ export function countBits(value: number): number {
 
 /** The pattern in which each field has the value beside it. */
 export function patternOf(settings: readonly (readonly [Field, number])[]): Pattern {
-  const mask = newWords();
-  const value = newWords();
-  for (const [field, fixed] of settings) {
-    writeField(mask, field, -1);
-    writeField(value, field, fixed);
+  const mask = [0, 0, 0, 0, 0];
+  const value = [0, 0, 0, 0, 0];
+  for (const setting of settings) {
+    writeField(mask, setting[0], -1);
+    writeField(value, setting[0], setting[1]);
   }
-  return { mask: Array.from(mask), value: Array.from(value) };
+  return { mask, value };
 }
 
 /** What matches both patterns; undefined if nothing can. */
 export function bothPatterns(a: Pattern, b: Pattern): Pattern | undefined {
-  if (a.mask.some((mask, i) => mask & b.mask[i] & (a.value[i] ^ b.value[i]))) return undefined;
-  return { mask: a.mask.map((mask, i) => mask | b.mask[i]), value: a.value.map((value, i) => value | b.value[i]) };
+  const mask: number[] = [];
+  const value: number[] = [];
+  for (let i = 0; i < MAX_WORDS; i++) {
+    if (a.mask[i] & b.mask[i] & (a.value[i] ^ b.value[i])) return undefined;
+    mask.push(a.mask[i] | b.mask[i]);
+    value.push(a.value[i] | b.value[i]);
+  }
+  return { mask, value };
 }

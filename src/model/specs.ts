@@ -8,8 +8,6 @@ export interface EncodingSpec {
   readonly amdName: string;
   /** Bytes, without a literal. */
   readonly size: number;
-  /** How many fields identify it. Where two encodings match, the one with more wins. */
-  readonly depth: number;
   /** What a mnemonic ends with to ask for this encoding. */
   readonly suffix: string;
   /** Empty if it has only one instruction. */
@@ -63,6 +61,8 @@ export interface Traits {
 /** What many forms share: all but the mnemonic and the opcode. */
 export interface ShapeSpec {
   readonly encoding: number;
+  /** How many fields identify its encoding. Where two encodings match, the one with more wins. */
+  readonly depth: number;
   readonly parts: readonly number[];
   /** The bits that identify it, apart from the opcode. */
   readonly match: Pattern;

@@ -27,7 +27,7 @@ export class Table {
   private readonly nameIndex: Uint16Array;
   private readonly formsByName: Uint16Array;
   private readonly text: string;
-  private readonly documents = new Map<number, unknown>();
+  private readonly documents: unknown[];
 
   constructor(name: string, file: Uint8Array) {
     const bytes = file.byteOffset % 4 ? new Uint8Array(file) : file;
@@ -49,6 +49,7 @@ export class Table {
     this.nameIndex = next(Uint16Array);
     this.formsByName = next(Uint16Array);
     this.text = new TextDecoder().decode(next(Uint8Array));
+    this.documents = new Array(this.stringStarts.length);
     this.target = this.document(this.stringStarts.length - 2);
   }
 
@@ -60,8 +61,8 @@ export class Table {
     return this.document(index);
   }
 
-  shape(index: number): ShapeSpec {
-    return this.document(index);
+  shapeOfForm(index: number): ShapeSpec {
+    return this.document(this.forms[index * FORM_STRIDE + 1]);
   }
 
   part(index: number): PartSpec {
@@ -99,7 +100,7 @@ export class Table {
   }
 
   private document<T>(index: number): T {
-    if (!this.documents.has(index)) this.documents.set(index, JSON.parse(this.string(index)));
-    return this.documents.get(index) as T;
+    this.documents[index] ??= JSON.parse(this.string(index));
+    return this.documents[index] as T;
   }
 }

@@ -64,6 +64,8 @@ export class Constants {
   /** What `encode` found: an inline code or LITERAL, and the word that a literal would hold, if one can. */
   code = 0;
   literal: number | undefined = 0;
+  /** Equal for types whose constants are written alike. */
+  readonly kind: string;
   /** The width of one value: 16, 32 or 64. */
   private readonly bits: number;
   private readonly type: DataType;
@@ -78,6 +80,7 @@ export class Constants {
     this.bits = type.elementBits === 64 ? 64 : type.bits === 16 ? 16 : 32;
     const narrow = type.family === 'fx' || (type.float && type.elementBits === 16);
     this.format = narrow ? (type.family === 'bf' ? BRAIN : HALF) : SINGLE;
+    this.kind = `${this.bits} ${this.format.fractionBits} ${this.bits !== 32 && type.float} ${splat}`;
   }
 
   inlineText(code: number): string {

@@ -1,7 +1,7 @@
 import { type Field, fieldWidth, newWords, readField, type Words, writeField } from '../model/bits.ts';
 
 /** The most operands and modifiers that a form has. */
-const MAX_PARTS = 32;
+export const MAX_PARTS = 32;
 
 /** An instruction while it is being encoded. */
 export class Draft {

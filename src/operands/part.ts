@@ -22,6 +22,7 @@ export abstract class Part {
   readonly dialect: Dialect;
   /** Its main field. */
   readonly field: Field;
+  private key: string | undefined;
 
   constructor(spec: PartSpec, dialect: Dialect) {
     this.spec = spec;
@@ -41,6 +42,12 @@ export abstract class Part {
   /** Whether these bits make the instruction keep some of what its destination held. */
   keepsDestination?(words: Words): boolean;
 
+  /** Equal for parts that print the same bits alike, so that the printer keeps their texts once. */
+  textKey(): string {
+    this.key ??= JSON.stringify(this.printedFrom());
+    return this.key;
+  }
+
   /** Every bit that its text depends on. */
   mask(): Words {
     const mask = newWords();
@@ -50,6 +57,11 @@ export abstract class Part {
 
   has(option: string): boolean {
     return this.spec.options[option] !== undefined;
+  }
+
+  /** All that its text depends on, apart from the bits. */
+  protected printedFrom(): unknown {
+    return this.spec;
   }
 
   protected number(option: string, otherwise: number): number {

@@ -155,7 +155,10 @@ export class RegisterFile {
   }
 
   private bankOf(code: number): Bank | undefined {
-    for (const bank of this.banks) if (code >= bank.first && code < bank.first + bank.size) return bank;
+    for (let i = 0; i < this.banks.length; i++) {
+      const bank = this.banks[i];
+      if (code >= bank.first && code < bank.first + bank.size) return bank;
+    }
     return undefined;
   }
 

@@ -1,5 +1,5 @@
 import type { Line } from '../lexer/line.ts';
-import { type Field, fieldWidth, type Pattern, patternOf, sliceField, type Words } from '../model/bits.ts';
+import { type Field, fieldWidth, type Pattern, patternOf, readField, sliceField, type Words } from '../model/bits.ts';
 import { type DataType, dataType } from '../model/data-types.ts';
 import type { PartSpec } from '../model/specs.ts';
 import { Constants, isInlineConstant } from './constants.ts';
@@ -58,6 +58,9 @@ export class Source extends Operand {
   private readonly excluded: readonly number[];
   /** The one register that it can be, if there is only one. */
   private readonly only: number | undefined;
+  /** The letters of the classes that it takes and that the encoding can hold. */
+  private readonly accepted: string;
+  private readonly hasInputModifiers: boolean;
   private readonly takesFloatModifiers: boolean;
   /** The bit that means sign extension: one of its own, or the one that negates a float. */
   private readonly sextField: Field | undefined;
@@ -79,6 +82,10 @@ export class Source extends Operand {
     this.off = this.number('off', -1);
     this.excluded = this.list('not').map((name) => dialect.registers.codeOf(name) ?? -1);
     this.only = dialect.registers.codeOf(options.only ?? '');
+    this.accepted = Array.from(this.takes)
+      .filter((kind) => this.canHold(kind as OperandClass))
+      .join('');
+    this.hasInputModifiers = fields.neg !== undefined;
     this.takesFloatModifiers = this.has('m') || (this.type.float && !this.has('plain') && !this.has('sext'));
     this.sextField = this.takesFloatModifiers
       ? undefined
@@ -87,19 +94,21 @@ export class Source extends Operand {
 
   /** How many registers it spans; 0 where it reads `off`. */
   width(words: Words): number {
-    const disabled = this.spec.fields.enable ? !this.read(words, 'enable') : this.read(words) === this.off;
+    const disabled = this.spec.fields.enable
+      ? !this.read(words, 'enable')
+      : this.off >= 0 && this.read(words) === this.off;
     return disabled ? 0 : this.count;
   }
 
   code(words: Words): number {
     const fields = this.spec.fields;
     if (fields.explicit && !this.read(words, 'explicit')) return this.dialect.registers.vcc;
-    let code = this.read(words) << this.shift;
+    let code = readField(words, this.field) << this.shift;
     if (fields.opposite) code |= this.read(words, 'opposite') ^ 1;
-    if (this.vector && !this.read(words, 'scalar')) code += VGPR;
+    if (this.vector && !(fields.scalar && this.read(words, 'scalar'))) code += VGPR;
     if (code < VGPR) return code;
     if (this.halves && !fields.half) code &= ~(1 << HALF_BIT);
-    return this.read(words, 'acc') || this.onlyAccumulates() ? code + AGPR - VGPR : code;
+    return (fields.acc ? this.read(words, 'acc') : this.onlyAccumulates()) ? code + AGPR - VGPR : code;
   }
 
   override print(words: Words): string | undefined {
@@ -113,10 +122,7 @@ export class Source extends Operand {
     else if (this.spec.fields.literal) text = this.constants.literalText(this.read(words, 'literal'));
     if (text === undefined) return undefined;
     if (this.halves && kind === 'v') text += this.isHighHalf(words) ? '.h' : '.l';
-    const extendsSign = this.sextField !== undefined && this.sextField === this.spec.fields.neg;
-    const neg = this.read(words, 'neg') !== 0;
-    const sext = extendsSign ? neg : this.read(words, 'sext') !== 0;
-    text = withModifiers(text, kind === 'i' || kind === 'l', neg && !extendsSign, this.read(words, 'abs') !== 0, sext);
+    if (this.hasInputModifiers) text = this.withModifiers(text, kind === 'i' || kind === 'l', words);
     return this.accepts(kind) ? text : `${text}/*invalid*/`;
   }
 
@@ -151,6 +157,23 @@ export class Source extends Operand {
     return count === 0 || code === LITERAL || isInlineConstant(code) ? [] : [{ code, count }];
   }
 
+  protected override printedFrom(): unknown {
+    const { kind, fields } = this.spec;
+    if (kind !== 'source') return this.spec;
+    const constants = fields.scalar || !this.vector ? this.constants.kind : '';
+    return [
+      fields,
+      this.count,
+      constants,
+      this.accepted,
+      this.halves,
+      this.vector,
+      this.shift,
+      this.off,
+      this.has('sext'),
+    ];
+  }
+
   protected mayBeOff(): boolean {
     return this.off >= 0 || this.spec.fields.enable !== undefined;
   }
@@ -165,6 +188,13 @@ export class Source extends Operand {
     return this.takes.includes('c') && this.dialect.registers.sourceOf(code) ? 'c' : classOf(code);
   }
 
+  private withModifiers(text: string, constant: boolean, words: Words): string {
+    const extendsSign = this.sextField === this.spec.fields.neg;
+    const neg = this.read(words, 'neg') !== 0;
+    const sext = extendsSign ? neg : this.read(words, 'sext') !== 0;
+    return withModifiers(text, constant, neg && !extendsSign, this.read(words, 'abs') !== 0, sext);
+  }
+
   private onlyAccumulates(): boolean {
     return this.takes.includes('a') && !this.takes.includes('v');
   }
@@ -174,8 +204,12 @@ export class Source extends Operand {
   }
 
   private accepts(kind: OperandClass): boolean {
+    return this.accepted.includes(kind);
+  }
+
+  /** Whether this encoding can hold a class that the operand takes. */
+  private canHold(kind: OperandClass): boolean {
     const fields = this.spec.fields;
-    if (!this.takes.includes(kind)) return false;
     if (kind === 'a') return fields.acc !== undefined || this.onlyAccumulates();
     if (kind === 'v') return this.vector || this.bits > 8;
     if (kind === 'd')

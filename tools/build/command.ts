@@ -1,20 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { build, type Plugin } from 'esbuild';
+import { bundleScript } from '../../src/node/bundles.ts';
 import type { BuiltFile } from './publish.ts';
 
 const COMMANDS = 'src/cli/commands';
-
-/** Every command is a bundle of its own, so that Node parses only the code that will run. */
-const separateCommands: Plugin = {
-  name: 'separate-commands',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) => ({
-      path: `./${basename(path, '.ts')}.cjs`,
-      external: true,
-    }));
-  },
-};
 
 /** A package that is imported on use stays outside the bundle, where it costs nothing until then. */
 const separateLazyPackages: Plugin = {
@@ -26,7 +17,19 @@ const separateLazyPackages: Plugin = {
   },
 };
 
-/** CommonJS throughout: starting Node's ES module loader takes longer than decoding a word. */
+/** The bytecode of all of a bundle's functions, which V8 would otherwise compile one by one as they are called. */
+function bytecodeOf(source: string, path: string): Uint8Array {
+  setFlagsFromString('--no-lazy');
+  const script = bundleScript(source, path);
+  // Bytecode is only accepted under the flags that were set when it was saved.
+  setFlagsFromString('--lazy');
+  return script.createCachedData();
+}
+
+/**
+ * Every command is a bundle of its own, so that Node loads only the code that will run. They are CommonJS, as starting
+ * Node's ES module loader takes longer than decoding a word.
+ */
 export async function bundleCommand(): Promise<BuiltFile[]> {
   const commands = readdirSync(COMMANDS).map((file) => ({ in: `${COMMANDS}/${file}`, out: basename(file, '.ts') }));
   const { outputFiles } = await build({
@@ -41,8 +44,11 @@ export async function bundleCommand(): Promise<BuiltFile[]> {
     define: { 'import.meta.dirname': '__dirname' },
     minifySyntax: true,
     minifyWhitespace: true,
-    plugins: [separateCommands, separateLazyPackages],
+    plugins: [separateLazyPackages],
     write: false,
   });
-  return outputFiles;
+  const bytecode = outputFiles
+    .filter(({ path }) => basename(path) !== 'gfxisa.cjs')
+    .map(({ path, text }) => ({ path: path.replace(/cjs$/, 'bytecode'), contents: bytecodeOf(text, path) }));
+  return [...outputFiles, ...bytecode];
 }

@@ -47,7 +47,10 @@ export class FormBuilder {
       if (lost)
         throw new Error(`no encoding of ${this.description.layers.at(-1)} can hold the signature of ${lost[1][0]}`);
     }
-    const unknown = encodings.map((encoding) => unknownShape(encoding, this.description.layers));
+    // An encoding that is two instructions joined has no unknown opcodes: anything else is just the first of the two.
+    const unknown = encodings
+      .filter(({ attributes }) => !attributes.has('manual'))
+      .map((encoding) => unknownShape(encoding, this.description.layers));
     const distinct = unknown.filter((shape, i) => unknown.findIndex((one) => sameMatch(one, shape)) === i);
     return [...forms, ...distinct.map((shape) => ({ spellings: [''], opcode: 0, shape }))];
   }

@@ -28,13 +28,12 @@ function groupBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => reado
   return groups;
 }
 
-function encodingSpec({ name, attributes, fields, renamed, fixed }: Encoding): EncodingSpec {
+function encodingSpec({ name, attributes, fields, renamed }: Encoding): EncodingSpec {
   const inOrder = [...fields].sort(([, a], [, b]) => a[0] - b[0]);
   return {
     name,
     amdName: attributes.get('amd') ?? `ENC_${name}`,
     size: Number(attributes.get('size')),
-    depth: fixed.match.size,
     suffix: attributes.get('suffix') ?? '_e32',
     opcode: fields.get('OP') ?? [],
     fields: Object.fromEntries(inOrder.map(([field, ranges]) => [renamed.get(field) ?? field, ranges])),
@@ -117,7 +116,15 @@ export function writeTable(description: Description, forms: readonly FormDraft[]
     if (!shapes.has(shape)) {
       const { match, preset, traits } = shape;
       const parts = shape.parts.map((part) => strings.addDocument(part));
-      shapes.set(shape, { encoding: strings.addDocument(encodingSpec(shape.encoding)), parts, match, preset, traits });
+      const depth = shape.encoding.fixed.match.size;
+      shapes.set(shape, {
+        encoding: strings.addDocument(encodingSpec(shape.encoding)),
+        depth,
+        parts,
+        match,
+        preset,
+        traits,
+      });
     }
     const suffix = printedSuffix(form, byMnemonic.get(form.spellings[0]) as FormDraft[]);
     return [strings.add(form.spellings[0]), strings.addDocument({ ...shapes.get(shape), suffix }), form.opcode];
