@@ -4,12 +4,14 @@ import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
 
 // A row says: words with these bits are this form, and have this size. Three words tell every form apart.
-const ROW_STRIDE = 9;
+const ROW_STRIDE = 10;
 export const ROW_SIZE = 6;
 /** 0 unless it is a direct branch; then the length of the separator before its last operand. */
 export const ROW_BRANCHES = 7;
 /** Left for the printer, to note how it prints the row. */
 export const ROW_PLAN = 8;
+/** How many bytes decide that words are this row: its size, or more if a row before it looks further. */
+export const ROW_REACH = 9;
 
 const ANYTHING = patternOf([]);
 
@@ -28,6 +30,8 @@ export class Matcher {
   rows = new Int32Array(2 * ROW_STRIDE);
   /** The form of each row; none for words that are in no encoding. */
   private readonly rowForms: (Form | undefined)[] = [undefined];
+  /** How far the rows of the bucket that is being laid out look. */
+  private reach = 0;
   private readonly built = new Set<number>();
   private readonly firstRows: Int32Array;
   private readonly prefixes: Int32Array;
@@ -86,6 +90,7 @@ export class Matcher {
       const row = this.addRow(pattern, form, size);
       if (found === 0 && matches(pattern, words)) found = row;
     };
+    this.reach = 0;
     this.firstRows[bucket] = this.rowForms.length * ROW_STRIDE;
     for (const index of candidates) {
       const { match } = machine.table.shapeOfForm(index);
@@ -143,8 +148,10 @@ export class Matcher {
     for (let word = 0; word < 3; word++) {
       this.rows[row + 2 * word] = pattern.mask[word];
       this.rows[row + 2 * word + 1] = pattern.value[word];
+      if (pattern.mask[word]) this.reach = Math.max(this.reach, 4 * word + 4);
     }
     this.rows[row + ROW_SIZE] = size;
+    this.rows[row + ROW_REACH] = Math.max(this.reach, size);
     this.rows[row + ROW_BRANCHES] = form?.branch ? Math.min(form.operands.length, 2) : 0;
     return row;
   }

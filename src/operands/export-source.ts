@@ -15,13 +15,17 @@ export class ExportSource extends Source {
   }
 
   /** Moves the registers to where a compressed export has them, as only now is it known to be one. */
-  override verify(draft: Draft, index: number): undefined {
+  override verify(draft: Draft, index: number): string | undefined {
     const { shared, enables } = this.spec.fields;
-    if (!shared || !enables || !this.read(draft.words, 'compressed')) return;
+    if (!shared || !enables || !this.read(draft.words, 'compressed')) return undefined;
     writeField(draft.words, this.field, 0);
-    if (this.channel % 2) return;
     const code = draft.codes[index];
+    if (this.channel % 2) {
+      const lost = code !== OFF && code !== draft.codes[index - 1];
+      return lost ? 'with compr, this channel is in the same register as the one before it' : undefined;
+    }
     writeField(draft.words, shared, code === OFF ? 0 : code);
     writeField(draft.words, sliceField(enables, this.channel, 2), code === OFF ? 0 : 3);
+    return undefined;
   }
 }

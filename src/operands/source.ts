@@ -220,7 +220,11 @@ export class Source extends Operand {
   private refuseClass(kind: OperandClass): string | undefined {
     if (this.accepts(kind)) return undefined;
     const allowed = (Object.keys(CLASSES) as OperandClass[]).filter((one) => one !== 'd' && this.accepts(one));
-    return `cannot be ${CLASSES[kind]} here; it takes ${allowed.map((one) => CLASSES[one]).join(' or ')}`;
+    const choices = allowed
+      .map((one) => CLASSES[one])
+      .join(', ')
+      .replace(/, (?=[^,]*$)/, ' or ');
+    return `cannot be ${CLASSES[kind]} here; it takes ${choices}`;
   }
 
   /** Sets the bits of the input modifiers. Those of a constant in an encoding that has none stay, to be folded in. */
