@@ -138,10 +138,10 @@ export class BitList extends Modifier {
     const token = line.at;
     const bits = skipName(line) ? parseList(line, this.name, 1, 4) : undefined;
     if (!bits) return false;
+    const only = this.list('only');
+    const barred = only.length ? bits.findIndex((bit, i) => bit && !only.includes(String(i))) : -1;
+    if (barred >= 0) return line.fail(`entry ${barred} of ${this.name} must be 0 for this instruction`, token);
     for (const [i, entry] of this.entries.entries()) {
-      if (bits[i] && this.has('only') && !this.list('only').includes(String(i))) {
-        return line.fail(`entry ${i} of ${this.name} must be 0 for this instruction`, token);
-      }
       if (!draft.claim(entry, bits[i] ?? 0)) return line.fail(`${this.name} contradicts an operand's .l or .h`, token);
     }
     return true;

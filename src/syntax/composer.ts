@@ -135,6 +135,18 @@ class Composer {
     }
     if (!whole) return this.printData(code, at, (end - at) & ~3, out, start);
     for (let i = 0; i < MAX_WORDS; i++) words[i] = 4 * i < size ? code.getInt32(at + 4 * i, true) : 0;
+    // What the slot holds moves to its neighbour, so two texts that share a slot only trade places from then on.
+    const neighbour = slot ^ SLOT_INTS;
+    let differs = (slots[neighbour] ^ plans[step]) & KEY_MASK;
+    for (let i = 1; i < STEP_INTS; i++) differs |= slots[neighbour + i] ^ (words[i - 1] & plans[step + i]);
+    if (differs === 0 || slots[slot] !== 0) {
+      for (let i = 0; i < SLOT_INTS; i++) {
+        const moved = slots[neighbour + i];
+        slots[neighbour + i] = slots[slot + i];
+        slots[slot + i] = moved;
+      }
+    }
+    if (differs === 0) return -1;
     const key = plans[step] & KEY_MASK & ~NOT_KEPT;
     const text = pieces.all[key - 1].text(words);
     if (text === undefined) return this.printData(code, at, size, out, start);

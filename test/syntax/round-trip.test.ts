@@ -76,8 +76,6 @@ describe.each(MODES)('%s in wave%i', (name, size) => {
     for (const [index, form] of forms.entries()) {
       const [instruction] = target.instructions(fill(form, ...samples[index % samples.length]));
       if (instruction.problem !== null) continue;
-      // As in LLVM, the first channel of each pair of a compressed export is encoded for both.
-      if (instruction.text.includes(' compr')) continue;
       valid++;
       const again = target
         .decode(target.encode(instruction.text))

@@ -42,8 +42,7 @@ export async function bundleCommand(): Promise<BuiltFile[]> {
     target: 'node20.19',
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
-    minifySyntax: true,
-    minifyWhitespace: true,
+    minify: true,
     plugins: [separateLazyPackages],
     write: false,
   });
