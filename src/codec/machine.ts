@@ -88,7 +88,6 @@ export function machineFor(processor: Processor, mode: Mode = {}): Machine {
 export function perMachine<T>(create: (machine: Machine) => T): (machine: Machine) => T {
   const made = new WeakMap<Machine, T>();
   return (machine) => {
-    if (!made.has(machine)) made.set(machine, create(machine));
-    return made.get(machine) as T;
+    return made.get(machine) ?? (made.set(machine, create(machine)).get(machine) as T);
   };
 }

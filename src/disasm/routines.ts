@@ -4,7 +4,7 @@ import { STT_FUNC, STT_NOTYPE } from '../elf/constants.ts';
 import type { Section } from '../elf/elf-file.ts';
 import type { MachineAt } from '../flow/machines.ts';
 import type { CodeObject } from '../object/code-object.ts';
-import type { CodeFunction } from '../object/functions.ts';
+import { startOf } from '../object/functions.ts';
 import { compareMarks, Mark, marksIn, stretchesOf } from './marks.ts';
 
 /** A function, or code or data between functions. */
@@ -43,7 +43,7 @@ export function* programsOf(object: CodeObject, machineAt: MachineAt, pattern?: 
 
 function routinesOf(object: CodeObject, section: Section, machineAt: MachineAt): Routine[] {
   const kernels = object.kernels.filter((kernel) => kernel.section === section);
-  const kernelAt = new Map(kernels.map((kernel) => [headOf(kernel), kernel]));
+  const kernelAt = new Map(kernels.map((kernel) => [startOf(kernel), kernel]));
   const marks = marksIn(object, section);
   const addresses = marks.map(({ address }) => address);
   // Stripping can leave a kernel only the symbol of its descriptor.
@@ -66,11 +66,6 @@ function routinesOf(object: CodeObject, section: Section, machineAt: MachineAt):
     }
   }
   return routines;
-}
-
-/** Where a kernel's symbol is: in old objects, at a header in front of the code. */
-function headOf({ descriptor, address }: CodeFunction): number {
-  return descriptor?.format === 'amd_kernel_code_t' ? descriptor.symbol.value : address;
 }
 
 /** A whole name if there is one, else part of a name; or a whole name with `*` for any text. */

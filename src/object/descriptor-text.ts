@@ -20,10 +20,7 @@ export interface DescriptorContext {
 export function descriptorText(symbolName: string, bytes: Uint8Array, context: DescriptorContext): string {
   const { processor } = context;
   const complaint = reservedBitsComplaint(bytes, processor);
-  if (complaint) {
-    const data = Array.from(bytes, (byte) => `\t.byte\t 0x${byte.toString(16).toUpperCase()}\n`).join('');
-    return `; error decoding ${symbolName}: ${complaint}\n; decoding failed region as bytes\n${data}`;
-  }
+  if (complaint) return undecodedText(symbolName, complaint, bytes);
   const lines = descriptorFields('kd', processor).flatMap((field) => linesOf(field, bytes, context));
   const kernel = symbolName.slice(0, -DESCRIPTOR_SUFFIX.length);
   return `.amdhsa_kernel ${kernel}\n${lines.map((line) => `\t${line}\n`).join('')}.end_amdhsa_kernel\n`;
@@ -63,4 +60,10 @@ function linesOf(field: DescriptorField, bytes: Uint8Array, { processor, version
     default:
       return field.source === 'directive' ? asDirective : asComment;
   }
+}
+
+/** What llvm-objdump prints for a descriptor that it cannot read. */
+export function undecodedText(symbolName: string, complaint: string, bytes: Uint8Array): string {
+  const data = Array.from(bytes, (byte) => `\t.byte\t 0x${byte.toString(16).toUpperCase()}\n`).join('');
+  return `; error decoding ${symbolName}: ${complaint}\n; decoding failed region as bytes\n${data}`;
 }

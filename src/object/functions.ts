@@ -168,6 +168,7 @@ function settleSizes(sorted: readonly FoundFunction[]): void {
   }
 }
 
-function startOf({ descriptor, address }: CodeFunction): number {
+/** Where a function's symbol is: for a kernel in an old object, at a header in front of the code. */
+export function startOf({ descriptor, address }: CodeFunction): number {
   return descriptor?.format === 'amd_kernel_code_t' ? descriptor.symbol.value : address;
 }

@@ -3,7 +3,7 @@ import type { Machine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { fieldWidth, MAX_WORDS, newWords, readField, type Words } from '../model/bits.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
-import { namesVectorRegister, registersOf, type UsedOperand, usedOperands } from './operand-info.ts';
+import { namesVectorRegister, registersOf, type Uses, usesOf } from './operand-info.ts';
 import { problemOf, textOfWords } from './problems.ts';
 import type { FieldInfo, Flow, ModifierInfo, OperandInfo, SecondHalf } from './records.ts';
 
@@ -26,7 +26,7 @@ export class Instruction {
   readonly #fullSize: number;
   /** Whether an earlier instruction has switched on the indexing of vector registers. */
   readonly #indexing: boolean;
-  #used: UsedOperand[] | undefined;
+  #used: Uses | undefined;
 
   constructor(machine: Machine, code: DataView, offset: number, indexing: boolean) {
     const { matcher } = machine;
@@ -85,7 +85,7 @@ export class Instruction {
   }
 
   get operands(): OperandInfo[] {
-    return this.#operands().flatMap(({ info, second }) => (second ? [] : info));
+    return this.#uses().operands.flatMap(({ info, second }) => (second ? [] : info));
   }
 
   get modifiers(): ModifierInfo[] {
@@ -94,12 +94,12 @@ export class Instruction {
   }
 
   get reads(): string[] {
-    const reads = registersOf(this.#operands(), 'reads');
-    return this.#indexed() && !reads.includes('m0') ? [...reads, 'm0'] : reads;
+    const { reads } = this.#uses();
+    return this.#indexed() && !reads.includes('m0') ? [...reads, 'm0'] : reads.slice();
   }
 
   get writes(): string[] {
-    return registersOf(this.#operands(), 'writes');
+    return this.#uses().writes.slice();
   }
 
   /** Whether it reads or writes a register that is chosen at run time, and so may not be one that is listed. */
@@ -127,7 +127,7 @@ export class Instruction {
   get pair(): SecondHalf | null {
     const start = this.#known()?.operands.find((operand) => operand instanceof SecondMnemonic);
     if (!start) return null;
-    const used = this.#operands().filter(({ second }) => second);
+    const used = this.#uses().operands.filter(({ second }) => second);
     return {
       text: this.text.split(' :: ')[1] ?? '',
       name: this.#machine.table.amdName(start.spec.options.text as string),
@@ -161,9 +161,9 @@ export class Instruction {
     return this.#form?.mnemonic && this.size === this.#fullSize ? this.#form : undefined;
   }
 
-  #operands(): UsedOperand[] {
+  #uses(): Uses {
     const form = this.#known();
-    this.#used ??= form ? usedOperands(this.#machine, form, this.#words) : [];
+    this.#used ??= form ? usesOf(this.#machine, form, this.#words, this.size) : { operands: [], reads: [], writes: [] };
     return this.#used;
   }
 

@@ -1,5 +1,5 @@
 import type { Form } from '../codec/form.ts';
-import type { Machine } from '../codec/machine.ts';
+import { type Machine, perMachine } from '../codec/machine.ts';
 import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
 import { fieldWidth, type Words } from '../model/bits.ts';
 import type { Operand } from '../operands/part.ts';
@@ -32,8 +32,35 @@ function widthOf(operand: Operand, words: Words): number {
   return operand.registers ? 32 * count : fieldWidth(operand.field) || 32 * Number(operand.literalWhen !== undefined);
 }
 
+/** All that an instruction does with registers. Records share it, and so hand out only copies and frozen parts. */
+export interface Uses {
+  readonly operands: readonly UsedOperand[];
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
+}
+
+/** Real code repeats itself; this many instructions cover most of a large kernel. */
+const KEPT_USES = 1 << 13;
+const keptUses = perMachine(() => new Map<string, Uses>());
+
+/** `size` is the instruction's length in bytes, as `words` may go on after it. */
+export function usesOf(machine: Machine, form: Form, words: Words, size: number): Uses {
+  const kept = keptUses(machine);
+  let key = '';
+  for (let i = 0; 4 * i < size; i++) key += String.fromCharCode(words[i], words[i] >>> 16);
+  let uses = kept.get(key);
+  if (!uses) {
+    const operands = usedOperands(machine, form, words);
+    for (const { info } of operands) Object.freeze(info);
+    uses = { operands, reads: registersOf(operands, 'reads'), writes: registersOf(operands, 'writes') };
+    if (kept.size === KEPT_USES) kept.clear();
+    kept.set(key, uses);
+  }
+  return uses;
+}
+
 /** The operands that the text shows, in its order, and then the implicit ones. */
-export function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[] {
+function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[] {
   const used: UsedOperand[] = [];
   /** For an implicit register that only some halves of a dual-issue instruction use: which. */
   const owners = new Map<string, boolean[]>();

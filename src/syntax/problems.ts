@@ -1,7 +1,7 @@
 // Why some words are no valid instruction, and whose instruction they may be.
 import { type Machine, machineFor, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
-import { readField, type Words } from '../model/bits.ts';
+import { MAX_WORDS, readField, type Words } from '../model/bits.ts';
 import { processorsAtHand } from '../model/tables.ts';
 import { hex } from '../operands/part.ts';
 import { Encoder } from './encoder.ts';
@@ -11,6 +11,7 @@ import { processorList } from './processor-list.ts';
 const encoderFor = perMachine((machine) => new Encoder(machine));
 const textBytes = new Uint8Array(MAX_TEXT_BYTES);
 const textView = new DataView(textBytes.buffer);
+const codeView = new DataView(new ArrayBuffer(4 * MAX_WORDS));
 const decoder = new TextDecoder();
 
 /** The text of the instruction in some words, of which `available` bytes are real. */
@@ -19,7 +20,9 @@ export function textOfWords(machine: Machine, words: Words, available: number): 
 }
 
 function printWords(machine: Machine, words: Words, available: number): number {
-  return printerFor(machine).print(new DataView(words.buffer), 0, available, textView, 0);
+  // Asking a small typed array for its buffer is slow, so the words are copied.
+  for (let i = 0; i < words.length; i++) codeView.setInt32(4 * i, words[i], true);
+  return printerFor(machine).print(codeView, 0, available, textView, 0);
 }
 
 /** An instruction is valid if the encoder takes its text, so the two directions cannot disagree on what is. */

@@ -244,3 +244,25 @@ describe('problems', () => {
     expect(encode('gfx950', text)).toBe('D3AC0000 00022F19 D3AD0C40 8D038100');
   });
 });
+
+describe('words that only look like something else', () => {
+  it('keeps a load of scales apart from a following instruction that is not scaled', () => {
+    const lines = ['v_mfma_ld_scale_b32 v1, v2', 'v_pk_add_f16 v0, v1, v2'];
+    const cdna4 = target('gfx950');
+    const texts = (source: string) => cdna4.decode(cdna4.encode(source)).map(({ text }) => text);
+    expect(texts(lines.join('\n'))).toEqual(lines);
+
+    // The same two words, just printed as an instruction of their own, also begin a scaled one.
+    const load = cdna4.encode(lines[0]);
+    const scaled = cdna4.encode('v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:11], v[12:19], v[0:3], v1, v2');
+    expect(cdna4.decode(Uint32Array.of(...load, ...scaled.subarray(2)))[0].text).toMatch(/^v_mfma_scale_/);
+  });
+
+  it('refuses a compressed export that would lose a register', () => {
+    expect(() => encode('gfx1030', 'exp mrt0 v1, v2, off, off compr')).toThrow(/same register/);
+  });
+
+  it('refuses an entry of op_sel that a lane permutation lacks', () => {
+    expect(() => encode('gfx1200', 'v_permlane16_var_b32 v0, v1, v2 op_sel:[0,0,1]')).toThrow(/entry 2 of op_sel/);
+  });
+});

@@ -2,7 +2,7 @@
 // Usage: tsx tools/isa/import-opcodes.ts FOLDER_WITH_AMD_XML
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fieldWidth } from '../../src/model/bits.ts';
+import { fieldWidth, writeField } from '../../src/model/bits.ts';
 import { PROCESSORS, type Processor } from '../../src/model/processors.ts';
 import { llvmAssemble, llvmDisassemble } from '../llvm/oracle.ts';
 import { TABLE_NAMES } from './compile.ts';
@@ -57,6 +57,17 @@ function probe(encoding: Encoding, space: string, field: string, flags: string[]
   return [...found.values()];
 }
 
+/** An opcode whose bits complete the longer prefix of another encoding belongs to that one. */
+function reachesLongerPrefix(encoding: Encoding, opcode: number, encodings: readonly Encoding[]): boolean {
+  const prefixWidth = (one: Encoding): number => fieldWidth(one.field('ENCODING') ?? []);
+  const words = Int32Array.from(encoding.pattern(encoding.fixed.match).value);
+  writeField(words, encoding.field('OP') ?? [], opcode);
+  return encodings.some((other) => {
+    const { mask, value } = other.pattern(other.fixed.match);
+    return prefixWidth(other) > prefixWidth(encoding) && (words[0] & mask[0]) === value[0];
+  });
+}
+
 function probeTarget(table: string, flags: string[]): Found[] {
   const encodings = encodingsOf(readDescription(table));
   const homes = new Map<string, Encoding>();
@@ -66,19 +77,7 @@ function probeTarget(table: string, flags: string[]): Found[] {
   }
   const found = [...homes].flatMap(([space, encoding]) => {
     const second = encoding.attributes.get('pairs');
-    const { match } = encoding.fixed;
-    // An opcode that reaches into a longer prefix belongs to that prefix's encoding.
-    const own = ({ opcode }: Found): boolean => {
-      const words = encoding.pattern([...match, ...(encoding.field('OP') ? [['OP', String(opcode)] as const] : [])]);
-      return !encodings.some((other) => {
-        const { mask, value } = other.pattern(other.fixed.match);
-        return (
-          other.fields.get('ENCODING')?.[0] !== undefined &&
-          (other.fields.get('ENCODING')?.[0] ?? 0) < (encoding.fields.get('ENCODING')?.[0] ?? 0) &&
-          (words.value[0] & mask[0]) === value[0]
-        );
-      });
-    };
+    const own = ({ opcode }: Found): boolean => !reachesLongerPrefix(encoding, opcode, encodings);
     return [
       ...probe(encoding, space, 'OP', flags).filter(own),
       ...(second ? probe(encoding, second, 'OPY', flags) : []),

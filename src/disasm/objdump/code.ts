@@ -9,7 +9,7 @@ import type { Relocation } from '../../elf/relocations.ts';
 import { type MachineAt, machinesOf, processorOf } from '../../flow/machines.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, KERNEL_CODE_SIZE } from '../../object/descriptor.ts';
-import { descriptorText } from '../../object/descriptor-text.ts';
+import { descriptorText, undecodedText } from '../../object/descriptor-text.ts';
 import { printerFor } from '../../syntax/printer.ts';
 import { scanBranches } from '../branch-scan.ts';
 import { hex, writeData } from '../hex.ts';
@@ -106,11 +106,8 @@ class SectionListing {
     for (const mark of marks) {
       if (mark.type === STT_AMDGPU_HSA_KERNEL) {
         // LLVM shows the first bytes of the section, whichever kernel this is.
-        const bytes = Array.from(this.#code.subarray(0, KERNEL_CODE_SIZE), (byte) => hex(byte).toUpperCase());
-        this.#output.text(`; error decoding ${terminalSafe(mark.name)}: code object v2 is not supported\n`);
-        this.#output.text(
-          `; decoding failed region as bytes\n${bytes.map((byte) => `\t.byte\t 0x${byte}\n`).join('')}`,
-        );
+        const bytes = this.#code.subarray(0, KERNEL_CODE_SIZE);
+        this.#output.text(undecodedText(terminalSafe(mark.name), 'code object v2 is not supported', bytes));
         return KERNEL_CODE_SIZE;
       }
       if (mark.type === STT_OBJECT && mark.name.endsWith(DESCRIPTOR_SUFFIX)) {
