@@ -27,7 +27,7 @@ function withLabels(...args: string[]): Contest {
 }
 
 function mc(target: string, ...args: string[]): Contest {
-  const all = ['-triple=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-show-encoding', ...args];
+  const all = ['-triple=amdgcn-amd-amdhsa', `-mcpu=${target}`, ...args];
   return { ours: gfxisa('mc', ...all), theirs: ['llvm-mc-22', ...all], agree: true, rounds: 3 };
 }
 
@@ -60,7 +60,7 @@ const ROWS: Readonly<Record<string, readonly [readonly string[], (target: string
   libclc: [['gfx1100', 'gfx1200'], (target) => ({ ...listing(libclcObject(target)), rounds: 3 })],
   'disasm, large object': [['gfx908', 'gfx1030'], (target) => withLabels(largeObject(target))],
   'disasm, library': [['gfx908', 'gfx1030'], (target) => withLabels(library('rocsparse'), `--mcpu=${target}`)],
-  'mc, assemble': [['gfx908', 'gfx1030'], (target) => mc(target, mcInput(target, 'text'))],
+  'mc, assemble': [['gfx908', 'gfx1030'], (target) => mc(target, '-show-encoding', mcInput(target, 'text'))],
   'mc, disassemble': [['gfx908', 'gfx1030'], (target) => mc(target, '-disassemble', mcInput(target, 'bytes'))],
   'records, text': [['gfx908'], (target) => records(largeObject(target), 'text')],
   'records, reads and writes': [['gfx908'], (target) => records(largeObject(target), 'reads', 'writes')],

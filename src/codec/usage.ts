@@ -89,11 +89,16 @@ function resultsIn(operand: Operand, ranges: readonly RegisterRange[], words: Wo
 
 export function singleRegisters({ dialect }: Machine, ranges: readonly RegisterRange[]): string[] {
   const { registers } = dialect;
-  return ranges.flatMap(({ code, count }) => {
-    const source = registers.sourceOf(code);
-    if (source === undefined) return Array.from({ length: count }, (_, i) => registers.name(code + i, 1) ?? []).flat();
-    return source.flatMap((name) => implicitRegisters(name, dialect.wave64));
-  });
+  const names: string[] = [];
+  for (const { code, count } of ranges) {
+    const sources = registers.sourceOf(code);
+    for (const source of sources ?? []) names.push(...implicitRegisters(source, dialect.wave64));
+    for (let i = 0; !sources && i < count; i++) {
+      const name = registers.name(code + i, 1);
+      if (name) names.push(name);
+    }
+  }
+  return names;
 }
 
 function implicitRegisters(name: string, wave64: boolean): string[] {
@@ -108,7 +113,7 @@ export function implicitUses({ wave64 }: Machine, form: Form, words: Words): Imp
     if (register && modifier.print(words)) reads.push(register);
   }
   const writes = form.traits.writes?.split(',') ?? [];
-  return Array.from(new Set([...writes, ...reads]), (name) => {
+  return [...new Set(writes.concat(reads))].map((name) => {
     const registers = implicitRegisters(name, wave64);
     return {
       name: registers.length > 1 ? name : registers[0],

@@ -54,7 +54,7 @@ export interface Traits {
   readonly spelling?: 'whole' | 'halves';
   /** Present if only the `halves` spelling exists in LLVM's syntax. */
   readonly halvesOnly?: string;
-  /** Present if LLVM takes the `halves` spelling in either mode, where the mnemonic has no suffix. */
+  /** Present if LLVM takes the `halves` spelling in either mode. */
   readonly anyMode?: string;
 }
 
@@ -82,6 +82,8 @@ export interface TargetSpec {
   readonly amdNames: number;
   /** The document that maps a mnemonic to its other names. */
   readonly aliases: number;
+  /** The mnemonics that have no form of their own, as they can only follow a `::`. */
+  readonly secondOnly: readonly string[];
 }
 
 /** The spellings of each value, the printed one first. */

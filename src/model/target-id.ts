@@ -38,7 +38,11 @@ export function parseMcpu(text: string): TargetChoice {
   const [name = '', ...settings] = written.split(':');
   const choice = findChoice(name);
   if (!choice) {
-    const suggestion = nearest(name, PROCESSORS.flatMap(namesOf));
+    // `gfx11` spans several instruction sets.
+    const spanned = PROCESSORS.flatMap(({ architecture }) =>
+      name === `gfx${architecture.generation}` ? architecture.name : [],
+    );
+    const suggestion = [...new Set(spanned)].join(' or ') || nearest(name, PROCESSORS.flatMap(namesOf));
     const advice = suggestion ? `did you mean ${suggestion}?` : "'gfxisa targets' lists them";
     throw new UsageError(`unknown target '${terminalSafe(text)}'; ${advice}`);
   }

@@ -68,7 +68,7 @@ export class BufferFormat extends Modifier {
   }
 
   private join(data: number, number: number): number | undefined {
-    if (!this.has('unified')) return data | (number << DATA_BITS);
+    if (!this.has('unified') || (data === 0 && number === 0)) return data | (number << DATA_BITS);
     const dataName = this.data.nameOf(data)?.slice(DATA_PREFIX.length);
     return this.unified.find(`BUF_FMT_${dataName}_${this.numbers.nameOf(number)?.slice(NUMBER_PREFIX.length)}`);
   }

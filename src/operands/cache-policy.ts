@@ -17,6 +17,10 @@ abstract class Unordered extends Modifier {
     for (const [, field] of this.members) writeField(words, field, 0);
   }
 
+  override spellings(): string[] {
+    return this.members.map(([name]) => name);
+  }
+
   override startsWith(word: string): boolean {
     return this.memberFor(word) !== undefined;
   }

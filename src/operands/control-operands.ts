@@ -1,4 +1,5 @@
 // The symbolic operands of scalar control instructions: hwreg(), sendmsg(), gpr_idx() and versions.
+import { nearest } from '../base/nearest.ts';
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { CLOSE, CLOSE_CURLY, COLON, COMMA, OPEN, OPEN_CURLY, WORD } from '../lexer/tokens.ts';
@@ -11,7 +12,8 @@ import { Immediate } from './simple-operands.ts';
 /** A name from a list, or a number up to `max`. */
 function parseNamed(line: Line, what: string, names: Names, max: number): number {
   if (line.kind() !== WORD || names.find(line.word()) !== undefined) return parseRange(line, what, 0, max, names);
-  line.fail(`${line.word()} is not ${what} of this processor`);
+  const guess = nearest(line.word(), names.all().keys());
+  line.fail(`${line.word()} is not ${what} of this processor${guess ? `; did you mean ${guess}?` : ''}`);
   return Number.NaN;
 }
 

@@ -53,7 +53,14 @@ export class DppControl extends Modifier {
     const amount = skipName(line) ? parseRange(line, stem, 0, 63) : Number.NaN;
     if (Number.isNaN(amount)) return false;
     const value = this.controls.find(`${stem}:${amount}`);
-    return value === undefined ? line.fail(`${stem} cannot be ${amount}`, token) : draft.set(this.field, value);
+    if (value !== undefined) return draft.set(this.field, value);
+    const amounts = [...this.controls.all().keys()]
+      .filter((name) => name.startsWith(`${stem}:`))
+      .map((name) => name.split(':')[1]);
+    return line.fail(
+      `${stem} must be ${amounts.length > 2 ? `from ${amounts[0]} to ${amounts.at(-1)}` : amounts.join(' or ')}`,
+      token,
+    );
   }
 
   /** A lane with nothing to read, because its source is out of range or inactive, is not written without bound_ctrl. */

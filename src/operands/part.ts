@@ -109,6 +109,11 @@ export abstract class Modifier extends Part {
     this.name = spec.options.name ?? spec.role;
   }
 
+  /** The words that begin it, for messages. */
+  spellings(): string[] {
+    return [this.name];
+  }
+
   /** Whether this word begins it. */
   startsWith(word: string): boolean {
     return word === this.name;

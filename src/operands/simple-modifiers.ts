@@ -98,6 +98,10 @@ export class Choice extends Modifier {
 const OUTPUT_SCALES = ['', 'mul:2', 'mul:4', 'div:2'];
 
 export class OutputScale extends Modifier {
+  override spellings(): string[] {
+    return ['mul', 'div'];
+  }
+
   override startsWith(word: string): boolean {
     return word === 'mul' || word === 'div';
   }

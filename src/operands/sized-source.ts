@@ -3,7 +3,7 @@ import { countBits, type Words } from '../model/bits.ts';
 import type { Draft } from './draft.ts';
 import { registerCount, Source } from './source.ts';
 
-/** `sizes` lists `value:width` for the field `by`, and last the width for any other value. `extra` adds a register. */
+/** `sizes` lists `value:width` for the field `by`, and last the width for any other value. `extra` adds a register, and `follows` names the cause in messages. */
 export class SizedSource extends Source {
   private readonly sizes: readonly number[][] = this.list('sizes').map((size) => size.split(':').map(Number));
 
@@ -17,7 +17,8 @@ export class SizedSource extends Source {
   override verify(draft: Draft, index: number): string | undefined {
     const width = this.width(draft.words);
     if (draft.counts[index] === width) return undefined;
-    return `${this.spec.role} must be ${width ? registerCount(width) : 'off'} with the rest of this instruction`;
+    const cause = this.spec.options.follows?.replaceAll(',', ' and ') ?? 'the modifiers';
+    return `${this.spec.role} must be ${width ? registerCount(width) : 'off'} to agree with ${cause}`;
   }
 
   protected override mayBeOff(): boolean {

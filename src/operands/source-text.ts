@@ -54,7 +54,7 @@ export class SourceText implements SourceNumber {
       return true;
     }
     if (line.kind() === END) return line.fail('an operand is missing');
-    if (line.kind() === WORD) return line.fail(`'${line.word()}' is not a register of this processor`);
+    if (line.kind() === WORD) return line.fail(`'${line.word()}' is neither a number nor a register of this processor`);
     // Between bars, a bar closes the operand and is no operator.
     if (!(inBars ? parsePrimary(line) : parseExpression(line))) return false;
     this.value = line.value;

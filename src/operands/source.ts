@@ -1,4 +1,5 @@
 import type { Line } from '../lexer/line.ts';
+import { END } from '../lexer/tokens.ts';
 import { type Field, fieldWidth, type Pattern, patternOf, readField, sliceField, type Words } from '../model/bits.ts';
 import { type DataType, dataType } from '../model/data-types.ts';
 import type { PartSpec } from '../model/specs.ts';
@@ -135,6 +136,7 @@ export class Source extends Operand {
       return this.off < 0 || draft.set(this.field, this.off);
     }
     const registers = this.dialect.registers;
+    if (line.kind() === END) return line.fail(`${this.spec.role} is missing`);
     if (!parsed.parse(line, registers)) return false;
     const refusal = this.setModifiers(draft) ?? (parsed.register ? this.setRegister(draft) : this.setConstant(draft));
     if (refusal) return line.fail(`${this.spec.role} ${refusal}`, token);
@@ -180,7 +182,9 @@ export class Source extends Operand {
 
   /** Why this many registers will not do. */
   protected refuseCount(count: number): string | undefined {
-    return count === this.count ? undefined : `needs ${registerCount(this.count)}`;
+    if (count === this.count) return undefined;
+    const why = this.spec.type === 'mask' ? `, as it is a lane mask in wave${32 * this.count}` : '';
+    return `needs ${registerCount(this.count)}${why}`;
   }
 
   /** Computed values count as scalar registers, except for an operand that takes only them. */
@@ -257,7 +261,9 @@ export class Source extends Operand {
     if (this.only !== undefined && code !== this.only) return `can be no register but ${this.spec.options.only}`;
     draft.note(code, fitsAnyWidth ? this.count : count);
     if ((half !== NO_HALF) !== (this.halves && kind === 'v')) {
-      return half === NO_HALF ? 'needs a half: .l or .h' : 'cannot be half a register';
+      if (half === NO_HALF) return 'needs a half: .l or .h';
+      const when = this.type.bits === 16 ? ', unless all 16-bit operands are, and halves are on (real-true16)' : '';
+      return `cannot be half a register${when}`;
     }
     const fields = this.spec.fields;
     if (code < VGPR) {
@@ -284,7 +290,7 @@ export class Source extends Operand {
     if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
     if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
     const field = this.spec.fields.literal;
-    const code = parsed.forcedLiteral && field ? LITERAL : constants.code;
+    const code = parsed.forcedLiteral ? LITERAL : constants.code;
     draft.note(code, 1);
     if (code !== LITERAL) return this.setScalar(draft, code);
     if (!field || !this.accepts('l')) return this.refuseClass('l');

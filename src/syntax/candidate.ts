@@ -75,17 +75,21 @@ export class Candidate {
       if (!modifiers[i].parse(line, draft)) return false;
       line.skip(COMMA);
     }
-    if (line.kind() === END) return true;
+    return line.kind() === END || line.fail(this.leftOver(line));
+  }
+
+  /** What is wrong with a token that no part has taken. */
+  private leftOver(line: Line): string {
+    const { operands, modifiers, fullName } = this.form;
     const word = line.word();
-    if (modifiers.some((modifier) => modifier.startsWith(word))) {
-      return line.fail(
-        `${word} is repeated or out of order; the order is ${modifiers.map(({ name }) => name).join(', ')}`,
-      );
+    if (line.kind() !== WORD || operands[0]?.dialect.registers.startsAt(line, line.at)) {
+      return `too many operands for ${fullName}`;
     }
-    const extraOperand = line.kind() !== WORD || operands[0]?.dialect.registers.startsAt(line, line.at);
-    return line.fail(
-      extraOperand ? `too many operands for ${fullName}` : `${fullName} takes no ${word} on this processor`,
-    );
+    const names = modifiers.filter((modifier) => !modifier.has('refused')).flatMap((modifier) => modifier.spellings());
+    if (modifiers.some((modifier) => modifier.startsWith(word))) {
+      return `${word} is repeated or out of order; the order is ${names.join(', ')}`;
+    }
+    return `${fullName} takes no ${word} here${names.length ? `; it takes ${names.join(', ')}` : ''}`;
   }
 
   private check(line: Line, draft: Draft): boolean {

@@ -41,13 +41,28 @@ export class Encoder {
       this.mnemonics.set(mnemonic.id, candidates);
     }
     if (typeof candidates === 'string') return this.fail(candidates, 0);
-    // The reason to report is that of the form that got furthest. At a tie, the long encoding allows the most.
-    let best = -1;
     for (const candidate of candidates) {
       line.at = 1;
-      const { encoding } = candidate.form;
-      if (candidate.parse(line, draft)) return encoding.size / 4 + (draft.hasLiteral ? 1 : 0);
-      const score = 2 * candidate.progress + (encoding.suffix === '_e64' ? 1 : 0);
+      if (candidate.parse(line, draft)) return candidate.form.encoding.size / 4 + (draft.hasLiteral ? 1 : 0);
+    }
+    return this.explain(candidates);
+  }
+
+  /**
+   * Reports why the likeliest form failed: the one that knows most of the line's modifiers, and then the one that got
+   * furthest. At a tie it is the long encoding, which allows the most.
+   */
+  private explain(candidates: readonly Candidate[]): -1 {
+    const { line, draft } = this;
+    const words = line.words.slice(1, line.kinds.indexOf(END));
+    let best = -1;
+    for (const candidate of candidates) {
+      if (candidate.withoutVcc) continue;
+      const { modifiers, encoding } = candidate.form;
+      line.at = 1;
+      candidate.parse(line, draft);
+      const known = modifiers.filter((modifier) => words.some(({ text }) => modifier.startsWith(text))).length;
+      const score = 2 * (known * (words.length + 3) + candidate.progress) + (encoding.suffix === '_e64' ? 1 : 0);
       if (score <= best) continue;
       best = score;
       this.fail(line.errorMessage, line.errorToken);

@@ -1,8 +1,9 @@
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
-import { fieldWidth, MAX_WORDS, newWords, readField, type Words } from '../model/bits.ts';
+import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
+import { fieldsOf } from './field-info.ts';
 import { namesVectorRegister, registersOf, type Uses, usesOf } from './operand-info.ts';
 import { problemOf, textOfWords } from './problems.ts';
 import type { FieldInfo, Flow, ModifierInfo, OperandInfo, SecondHalf } from './records.ts';
@@ -75,17 +76,13 @@ export class Instruction {
   }
 
   get fields(): FieldInfo[] {
-    return Object.entries(this.#form?.encoding.fields ?? {})
-      .filter(([, field]) => field.every((offset, i) => i % 2 || offset < 8 * this.size))
-      .map(([name, field]) => ({
-        name,
-        value: fieldWidth(field) < 32 ? readField(this.#words, field) : readField(this.#words, field) >>> 0,
-        ranges: field.flatMap((offset, i) => (i % 2 ? [] : { offset, bits: field[i + 1] })),
-      }));
+    return this.#form ? fieldsOf(this.#form.encoding, this.#words, this.size) : [];
   }
 
   get operands(): OperandInfo[] {
-    return this.#uses().operands.flatMap(({ info, second }) => (second ? [] : info));
+    return this.#uses()
+      .operands.filter(({ second }) => !second)
+      .map(({ info }) => info);
   }
 
   get modifiers(): ModifierInfo[] {

@@ -9,10 +9,11 @@ import { processorList } from './processor-list.ts';
 
 const SUFFIX = /_(e64_dpp|e32|e64|dpp|sdwa)$/;
 
-function runsInMode({ traits }: Form, { wave64, halves }: Machine, suffix: string): boolean {
+function runsInMode({ traits }: Form, { wave64, halves }: Machine): boolean {
   if (traits.wave !== undefined && (traits.wave === '64') !== wave64) return false;
-  if (halves === 'never') return traits.spelling !== 'halves' || (traits.anyMode !== undefined && !suffix);
-  return halves === undefined || traits.spelling !== 'whole' || traits.halvesOnly === undefined;
+  if (halves === undefined) return true;
+  if (traits.spelling === 'whole') return traits.halvesOnly === undefined;
+  return halves === 'always' || traits.spelling !== 'halves' || traits.anyMode !== undefined;
 }
 
 /** The candidates in the order to try them, or a message if there are none. */
@@ -22,7 +23,7 @@ export function candidatesFor(machine: Machine, written: string): Candidate[] | 
   const name = text.slice(0, text.length - suffix.length);
   const all = Array.from(machine.table.formsNamed(name), (index) => machine.form(index));
   if (all.length === 0) return unknownMnemonic(machine, name, suffix);
-  const inMode = all.filter((form) => runsInMode(form, machine, suffix));
+  const inMode = all.filter((form) => runsInMode(form, machine));
   if (inMode.length === 0) {
     return all[0].traits.wave ? `${name} runs only in wave${all[0].traits.wave}` : `${name} needs -mattr=+real-true16`;
   }
@@ -36,6 +37,7 @@ export function candidatesFor(machine: Machine, written: string): Candidate[] | 
 }
 
 function unknownMnemonic({ processor, table }: Machine, name: string, suffix: string): string {
+  if (table.target.secondOnly.includes(name)) return `${name} can only be the second instruction of a pair`;
   const others = processorsAtHand().filter((other) => tableOf(other).formsNamed(name).length > 0);
   if (others.length) return `${name} is not an instruction of ${processor.name}, but of ${processorList(others)}`;
   const guess = nearest(name, table.spellings());

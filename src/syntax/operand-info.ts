@@ -20,7 +20,6 @@ export interface UsedOperand {
 const TYPE_NAMES = { v: 'vgpr', a: 'agpr', s: 'special', d: 'special', i: 'inline', l: 'literal' } as const;
 
 function typeOf(machine: Machine, operand: Operand, words: Words): string {
-  if (operand.print(words) === 'off') return 'off';
   const code = operand instanceof Source ? operand.code(words) : operand.registers?.(words)[0].code;
   if (code === undefined) return operand.spec.kind;
   return code < machine.table.target.settings.sgprs ? 'sgpr' : TYPE_NAMES[classOf(code)];
@@ -75,7 +74,7 @@ function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[]
       const info = {
         text,
         field: fieldName ?? null,
-        type: typeOf(machine, operand, words),
+        type: text === 'off' ? text : typeOf(machine, operand, words),
         format: type ?? null,
         width: widthOf(operand, words),
         read,
@@ -97,7 +96,9 @@ function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[]
 }
 
 export function registersOf(operands: readonly UsedOperand[], access: 'reads' | 'writes'): string[] {
-  return [...new Set(operands.flatMap((operand) => operand[access]))];
+  const names: string[] = [];
+  for (const operand of operands) for (const name of operand[access]) if (!names.includes(name)) names.push(name);
+  return names;
 }
 
 export function namesVectorRegister(form: Form, words: Words): boolean {

@@ -5,6 +5,7 @@ import { MAX_WORDS, readField, type Words } from '../model/bits.ts';
 import { processorsAtHand } from '../model/tables.ts';
 import { hex } from '../operands/part.ts';
 import { Encoder } from './encoder.ts';
+import { firstReservedBit } from './field-info.ts';
 import { MAX_TEXT_BYTES, printerFor } from './printer.ts';
 import { processorList } from './processor-list.ts';
 
@@ -40,6 +41,8 @@ function ownProblem(machine: Machine, words: Words, available: number): string |
     const value = hex(readField(words, meaningless.field));
     return `${meaningless.spec.role} of ${form.fullName} cannot be ${value} in ${name} on ${machine.processor.name}`;
   }
+  const reserved = firstReservedBit(form.encoding, words);
+  if (reserved >= 0) return `bit ${reserved} is set, and ${name} has no field there on ${machine.processor.name}`;
   const encoder = encoderFor(machine);
   return encoder.encode(textBytes, 0, printWords(machine, words, available)) < 0 ? encoder.error.message : undefined;
 }

@@ -47,3 +47,7 @@ test.each([
 ])('%s selects code for %s: %s', (mcpu, built, expected) => {
   expect(selects(parseMcpu(mcpu), readTargetId(built) as TargetId)).toBe(expected);
 });
+
+test('names the architectures of a generation that has several', () => {
+  expect(() => parseMcpu('gfx11')).toThrow(/rdna3 or rdna3.5/);
+});

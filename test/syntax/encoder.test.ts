@@ -258,6 +258,45 @@ describe('words that only look like something else', () => {
     expect(cdna4.decode(Uint32Array.of(...load, ...scaled.subarray(2)))[0].text).toMatch(/^v_mfma_scale_/);
   });
 
+  it.each(['gfx908', 'gfx1010', 'gfx1200'])('has no fault-injecting move on %s', (processor) => {
+    expect(() => encode(processor, 'v_mov_fed_b32 v0, v1')).toThrow(/not an instruction of/);
+  });
+
+  it('shows a high half on gfx12 where the spelling without halves has no op_sel', () => {
+    const instruction = decode('gfx1200', encode('gfx1200', 'v_and_b16 v0.h, v1.l, v2.l'), { halves: 'never' });
+    expect(instruction.text).toBe('v_and_b16 v0.h, v1.l, v2.l op_sel:[0,0,1]');
+  });
+
+  it('takes an alias that LLVM prints back as it was written', () => {
+    expect(encode('gfx900', 'v_mul_lo_i32 v0, v1, v2')).toBe(encode('gfx900', 'v_mul_lo_u32 v0, v1, v2'));
+  });
+
+  it('refuses lit() where the encoding has no literal', () => {
+    expect(() => encode('gfx900', 'v_or_b32_e64 v5, lit(1), v2')).toThrow(/cannot be a literal/);
+  });
+
+  it('has the moves of halves on gfx12, except in the mode without halves', () => {
+    expect(decode('gfx1200', '7F003901').text).toBe('v_mov_b16_e32 v0.h, v1.l');
+    expect(encode('gfx1200', 'v_swap_b16 v0.l, v1.h')).toBe('7E00CD81');
+    expect(() => encode('gfx1200', 'v_mov_b16 v0, v1', { halves: 'never' })).toThrow(/real-true16/);
+  });
+
+  it('takes a global load for another generation on gfx8', () => {
+    expect(decode('gfx803', 'DC508000 007F0000').problem).toMatch(/bit 15 is set.*gfx900/);
+  });
+
+  it.each([
+    ['gfx900', 'v_cmp_eq_u32 s0, v0, v1', 14, /lane mask in wave64/],
+    ['gfx900', 'v_add_f32 v0, s1, v2 row_shl:1', 15, /cannot be a scalar register/],
+    ['gfx900', 'global_load_dword v0, v[0:1], off glc offset:4', 39, /offset, glc, slc/],
+    ['gfx900', 'global_load_dword v0, v[0:1]', 29, /saddr is missing/],
+    ['gfx1100', 'v_dual_and_b32 v0, v1, v2 :: v_dual_mov_b32 v1, v2', 1, /only be the second/],
+  ])('names the real cause on %s: %s', (processor, text, column, cause) => {
+    expect(() => encode(processor, text)).toThrow(
+      expect.objectContaining({ column, message: expect.stringMatching(cause) }),
+    );
+  });
+
   it('refuses a compressed export that would lose a register', () => {
     expect(() => encode('gfx1030', 'exp mrt0 v1, v2, off, off compr')).toThrow(/same register/);
   });

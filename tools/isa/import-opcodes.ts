@@ -96,12 +96,15 @@ function addAliases(found: Found[], candidates: ReadonlySet<string>, flags: stri
   const aliases = unknown.filter((_, i) => !/not supported on this GPU|invalid instruction/.test(answers[i].text));
   const operands = [...new Set(found.map((one) => one.operands))];
   const trials = aliases.flatMap((alias) => operands.map((text) => ({ alias, line: alias + text })));
-  for (const [i, { hex, text }] of llvmAssemble(
-    flags,
-    trials.map(({ line }) => line),
-  ).entries()) {
-    for (const { names } of hex ? found : [])
-      if (names[0] === mnemonicOf(text) && !names.includes(trials[i].alias)) names.push(trials[i].alias);
+  const lines = trials.map(({ line }) => line);
+  const taken = llvmAssemble(flags, lines).flatMap(({ hex }, i) =>
+    hex && /^[\da-f]+$/.test(hex) ? { hex, alias: trials[i].alias } : [],
+  );
+  // The words tell which instruction it is: LLVM prints some aliases back as they were written.
+  const words = taken.map(({ hex }) => new Int32Array(Uint8Array.from(Buffer.from(hex, 'hex')).buffer));
+  for (const [i, text] of llvmDisassemble(flags, words).entries()) {
+    const meant = found.filter(({ names }) => names[0] === mnemonicOf(text ?? ''));
+    for (const { names } of meant) if (!names.includes(taken[i].alias)) names.push(taken[i].alias);
   }
 }
 
@@ -161,7 +164,11 @@ function changes(lists: Lists, parent: Lists): string {
 const targets = TABLE_NAMES.map((table) => {
   const sharing = PROCESSORS.filter(({ isa }) => isa === table);
   const processor = sharing.find(({ name }) => name === table) ?? sharing[0];
-  const flags = [`-mcpu=${processor.name}`];
+  // Some instructions exist only in the syntax with halves of registers.
+  const flags = [
+    `-mcpu=${processor.name}`,
+    ...(processor.architecture.generation >= 11 ? ['-mattr=+real-true16'] : []),
+  ];
   return { table, flags, found: probeTarget(table, flags), amd: readAmdXml(process.argv[2], processor) };
 });
 const everyName = targets.flatMap(({ found, amd }) =>

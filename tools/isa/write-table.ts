@@ -84,7 +84,11 @@ function dispatch(forms: readonly FormDraft[]): { prefixes: Int32Array; buckets:
   return { prefixes, buckets };
 }
 
-function targetSpec({ settings, names, opcodes }: Description, strings: Strings): TargetSpec {
+function targetSpec(
+  { settings, names, opcodes }: Description,
+  strings: Strings,
+  hasForms: (name: string) => boolean,
+): TargetSpec {
   const entries = [...opcodes.values()].flatMap((list) => [...list.values()]);
   const amdNames = entries.flatMap(([mnemonic, ...others]) => others.filter(isAmdName).map((name) => [mnemonic, name]));
   const aliases = entries.map(([mnemonic, ...others]) => [mnemonic, others.filter((name) => !isAmdName(name))]);
@@ -93,6 +97,7 @@ function targetSpec({ settings, names, opcodes }: Description, strings: Strings)
     names: Object.fromEntries(
       Array.from(names, ([list, values]) => [list, strings.addDocument(Object.fromEntries(values))]),
     ),
+    secondOnly: entries.map(([mnemonic]) => mnemonic).filter((mnemonic) => !hasForms(mnemonic)),
     amdNames: strings.addDocument(Object.fromEntries(amdNames)),
     aliases: strings.addDocument(Object.fromEntries(aliases.filter(([, others]) => others.length))),
   };
@@ -132,7 +137,7 @@ export function writeTable(description: Description, forms: readonly FormDraft[]
   const named = [...groupBy(forms, ({ spellings }) => spellings.filter(Boolean))].sort(([a], [b]) => (a < b ? -1 : 1));
   const nameStarts = starts(named.map(([, members]) => members.length));
   const nameIndex = nameStarts.flatMap((start, i) => [strings.add(named[i]?.[0] ?? ''), start]);
-  strings.addDocument(targetSpec(description, strings));
+  strings.addDocument(targetSpec(description, strings, (name) => byMnemonic.has(name)));
   const texts = [...strings.indexes.keys()];
   const sections: Record<(typeof SECTIONS)[number], ArrayBufferView> = {
     prefixes,

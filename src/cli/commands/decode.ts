@@ -22,7 +22,7 @@ or a listing from llvm-objdump or llvm-mc -show-encoding.`,
   },
   examples: [
     'D2000000 04011002 --mcpu gfx942',
-    '0x00,0x00,0x81,0xbf --mcpu rdna3 --json',
+    '0x00,0x00,0xb0,0xbf --mcpu rdna3 --json',
     '--file listing.txt --mcpu gfx1030 --wave64',
   ],
 

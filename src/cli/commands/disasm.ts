@@ -11,7 +11,7 @@ import { defineCommand } from '../command.ts';
 import { forEachCodeObject } from '../entries.ts';
 import { onlyFile, openInput, readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
-import { EXIT } from '../messages.ts';
+import { EXIT, warn } from '../messages.ts';
 import { readMode, requiredMachine, TARGET_FLAGS } from '../target-flags.ts';
 
 export const run = defineCommand({
@@ -41,6 +41,8 @@ branch target. Without --mcpu it lists the code for all targets in the file.`,
       const { bytes } = await readInput(path);
       if (json) json.add(decodeInstructions(machine, bytes)).close();
       else writeListing(output, rawProgram(bytes, machine));
+      if (options.json && bytes.length % 4)
+        warn(`the last ${bytes.length % 4} bytes are no whole word, and have no record`);
       return EXIT.fine;
     }
 
