@@ -4,13 +4,16 @@ const LAYERS = [
   ['model', 'lexer'],
   ['operands'],
   ['codec', 'syntax'],
-  ['elf', 'bundle', 'host'],
-  ['object'],
+  ['describe'],
+  ['spec'],
+  ['elf', 'bundle', 'host', 'dwarf', 'demangle'],
+  ['object', 'link'],
   ['flow'],
   ['disasm', 'asm'],
-  ['api'],
+  ['analysis', 'reference'],
+  ['api', 'service'],
   ['node'],
-  ['cli'],
+  ['cli', 'lsp'],
 ];
 
 const folders = (names) => `^src/(${names.join('|')})/`;
@@ -32,13 +35,13 @@ module.exports = {
     {
       name: 'formats-know-no-instructions',
       severity: 'error',
-      from: { path: folders(['elf', 'bundle', 'host', 'object']) },
+      from: { path: folders(['elf', 'bundle', 'host', 'dwarf', 'demangle', 'object', 'link']) },
       to: { path: folders(['operands', 'codec', 'syntax']) },
     },
     {
       name: 'runs-in-browsers',
       severity: 'error',
-      from: { path: '^src/', pathNot: folders(['node', 'cli']) },
+      from: { path: '^src/', pathNot: folders(['node', 'cli', 'lsp']) },
       to: { dependencyTypes: ['core'] },
     },
     { name: 'no-development-packages', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },

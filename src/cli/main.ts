@@ -14,16 +14,26 @@ interface Command {
 const COMMANDS: Readonly<Record<string, string>> = {
   disasm: 'List the code in a code object, bundle or host binary',
   decode: 'Show the fields and operands of instruction words',
+  asm: 'Assemble a program to a code object',
   extract: 'Write out the code objects in a file',
+  pack: 'Put rebuilt code objects back into a bundle or host binary',
+  kernels: 'Show the resources and occupancy of each kernel',
+  check: 'Find missing waits, hazards and resource faults',
+  diff: 'Compare two builds, kernel by kernel',
+  explain: 'Explain an instruction, operand, modifier, register or line',
+  syntax: 'Print the syntax reference of a target',
+  spec: "Install, show, export and compare AMD's XML specifications",
   targets: 'List the targets, with products and limits',
-  mc: 'Stand in for llvm-mc on single instructions',
+  lsp: 'Run the language server',
+  view: 'Open the explorer in a browser',
+  mc: 'Stand in for llvm-mc',
   objdump: 'Stand in for llvm-objdump',
 };
 
 function overview(): string {
   return `Usage: gfxisa COMMAND [options]
 
-Disassembles, decodes and encodes AMD GPU machine code.
+Disassembles, assembles, explains and checks AMD GPU machine code.
 
 Commands:
 ${formatColumns(Object.entries(COMMANDS), '  ')}

@@ -1,4 +1,4 @@
-// Builds dist/. With --quick, it leaves out the type declarations.
+// Builds dist/. With --quick, it leaves out the explorer and the type declarations.
 import { parseArgs } from 'node:util';
 import { compileTables } from '../isa/compile.ts';
 import { bundleCommand } from './command.ts';
@@ -12,6 +12,7 @@ const files: BuiltFile[] = [
   ...[...tables].map(([name, contents]) => ({ path: `dist/tables/${name}.bin`, contents })),
   ...(await bundleLibrary(tables)),
   ...(await bundleCommand()),
+  ...(quick ? [] : await (await import('./explorer.ts')).bundleExplorer(tables)),
   ...(quick ? [] : (await import('./declarations.ts')).emitDeclarations()),
 ];
 publish(files);

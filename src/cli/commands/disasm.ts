@@ -8,6 +8,7 @@ import type { Entry } from '../../object/entry.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { colouringSink, wantsColour } from '../colour.ts';
 import { defineCommand } from '../command.ts';
+import { disassembleToSource } from '../disasm-source.ts';
 import { forEachCodeObject } from '../entries.ts';
 import { onlyFile, openInput, readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
@@ -23,6 +24,7 @@ branch target. Without --mcpu it lists the code for all targets in the file.`,
     ...TARGET_FLAGS,
     kernel: { value: 'PATTERN', help: 'Only these kernels or functions: a name, part of one, or a name with *' },
     raw: { help: 'The file is bare machine code; needs --mcpu' },
+    source: { help: 'Print source that asm turns back into the same bytes' },
     json: { help: 'Print an array of instructions' },
   },
   examples: [
@@ -30,10 +32,11 @@ branch target. Without --mcpu it lists the code for all targets in the file.`,
     'librocsparse.so --mcpu gfx908 --kernel csrmv',
     'shader.bin --raw --mcpu gfx1100 --wave64 --json',
   ],
-  sink: ({ json }) => (!json && wantsColour() ? colouringSink() : undefined),
+  sink: ({ json, source }) => (!json && !source && wantsColour() ? colouringSink() : undefined),
 
   async run(options, operands, output) {
     const path = onlyFile(operands);
+    if (options.source) return disassembleToSource(path, options, output);
     const json = options.json && new JsonArray(output);
     if (options.raw) {
       if (options.kernel !== undefined) throw new UsageError('bare machine code has no kernels for --kernel to select');
