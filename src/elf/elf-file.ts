@@ -2,8 +2,11 @@ import { hasText, readText, readU64 } from '../base/bytes.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 import {
+  HEADER_SIZE,
   PF_X,
   PT_LOAD,
+  SECTION_HEADER_SIZE,
+  SEGMENT_HEADER_SIZE,
   SHF_ALLOC,
   SHF_EXECINSTR,
   SHN_UNDEF,
@@ -13,9 +16,6 @@ import {
   SHT_PROGBITS,
 } from './constants.ts';
 
-const HEADER_SIZE = 64;
-const SECTION_HEADER_SIZE = 64;
-const SEGMENT_HEADER_SIZE = 56;
 /** As the number of segments: the real number is in the first section header. */
 const PN_XNUM = 0xffff;
 

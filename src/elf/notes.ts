@@ -1,9 +1,8 @@
 import { alignUp, readText } from '../base/bytes.ts';
-import type { Slice } from '../base/source.ts';
-import { PT_NOTE, SHT_NOTE } from './constants.ts';
+import { utf8Bytes } from '../base/output.ts';
+import { type Slice, viewOf } from '../base/source.ts';
+import { NOTE_HEADER_SIZE, PT_NOTE, SHT_NOTE } from './constants.ts';
 import type { ElfFile } from './elf-file.ts';
-
-const NOTE_HEADER_SIZE = 12;
 
 export interface Note {
   /** Who defines the type: `AMD`, `AMDGPU`, `GNU`. */
@@ -37,4 +36,18 @@ function readNoteArea(area: Slice): Note[] {
     at = start + alignUp(contents.size, 4);
   }
   return notes;
+}
+
+/** One note as it stands in a note section, whose alignment is four. */
+export function noteBytes(owner: string, type: number, contents: Uint8Array): Uint8Array {
+  const name = utf8Bytes(`${owner}\0`);
+  const start = NOTE_HEADER_SIZE + alignUp(name.length, 4);
+  const bytes = new Uint8Array(start + alignUp(contents.length, 4));
+  const view = viewOf(bytes);
+  view.setUint32(0, name.length, true);
+  view.setUint32(4, contents.length, true);
+  view.setUint32(8, type, true);
+  bytes.set(name, NOTE_HEADER_SIZE);
+  bytes.set(contents, start);
+  return bytes;
 }

@@ -41,6 +41,12 @@ export function relocationName(type: number): string | undefined {
   return name && `R_AMDGPU_${name}`;
 }
 
+/** 10 for `R_AMDGPU_REL32_LO`. */
+export function relocationType(name: string): number | undefined {
+  const type = AMDGPU_RELOCATIONS.findIndex((_, candidate) => relocationName(candidate) === name);
+  return type < 0 ? undefined : type;
+}
+
 /** The entries of a relocation section. `symbols` is the table that it links to. */
 export function readRelocations(elf: ElfFile, section: Section, symbols: readonly ElfSymbol[]): Relocation[] {
   const hasAddends = section.type === SHT_RELA;

@@ -1,8 +1,6 @@
 import { bytesUntilNul, readText, readU64 } from '../base/bytes.ts';
-import { SHN_LORESERVE, SHN_UNDEF, SHN_XINDEX, SHT_SYMTAB_SHNDX } from './constants.ts';
+import { SHN_LORESERVE, SHN_UNDEF, SHN_XINDEX, SHT_SYMTAB_SHNDX, SYMBOL_SIZE } from './constants.ts';
 import { describeSection, type ElfFile, type Section } from './elf-file.ts';
-
-const SYMBOL_SIZE = 24;
 
 /** A symbol. Its name is decoded when first read: libraries have thousands, each hundreds of bytes long. */
 export class ElfSymbol {

@@ -1,0 +1,74 @@
+import {
+  SHF_GROUP,
+  SHF_LINK_ORDER,
+  SHT_GROUP,
+  SHT_NULL,
+  SHT_STRTAB,
+  SHT_SYMTAB,
+  SHT_SYMTAB_SHNDX,
+} from './constants.ts';
+import type { ElfFile } from './elf-file.ts';
+import type { Program, ProgramSection, ProgramSymbol } from './program.ts';
+import { holdsRelocations, readRelocations } from './relocations.ts';
+import { readSymbols } from './symbols.ts';
+
+type Draft = { -readonly [Key in keyof ProgramSection]: ProgramSection[Key] };
+
+const TABLE_TYPES = [SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_SYMTAB_SHNDX, SHT_GROUP];
+
+/** A relocatable file as the program that `writeObject` would make it from. */
+export function readProgram(elf: ElfFile): Program {
+  const drafts = elf.sections.map((section): Draft | undefined => {
+    if (TABLE_TYPES.includes(section.type) || holdsRelocations(section)) return undefined;
+    const { name, type, alignment, entrySize, size } = section;
+    return {
+      name,
+      type,
+      flags: section.flags & ~SHF_GROUP,
+      alignment,
+      entrySize,
+      size,
+      bytes: elf.contents(section).read(),
+    };
+  });
+  const table = elf.sections.find(({ type }) => type === SHT_SYMTAB);
+  const stored = table ? readSymbols(elf, table) : [];
+  const symbols = stored.map(
+    ({ name, type, binding, other, section, sectionIndex, value, exactValue, size }): ProgramSymbol => ({
+      name,
+      type,
+      binding,
+      other,
+      size,
+      section: section ? (drafts[section.index] ?? 0) : sectionIndex,
+      value: section ? value : exactValue,
+    }),
+  );
+
+  for (const section of elf.sections) {
+    const draft = drafts[section.index];
+    const relocated = drafts[section.info];
+    if (draft && section.flags & SHF_LINK_ORDER) draft.linkedTo = drafts[section.link];
+    if (holdsRelocations(section) && relocated) {
+      relocated.relocations = readRelocations(elf, section, stored).map(({ offset, type, symbol, addend }) => {
+        if (addend === undefined) throw elf.sectionFault(section, 'relocations without addends are not supported');
+        return { offset, type, addend, target: symbol && symbols[symbol.index] };
+      });
+    } else if (section.type === SHT_GROUP && section.size > 0 && symbols[section.info]) {
+      const words = elf.table(section, 4);
+      const group = { signature: symbols[section.info], comdat: words.getUint32(0, true) !== 0 };
+      for (let at = 4; at < words.byteLength; at += 4) {
+        const member = drafts[words.getUint32(at, true)];
+        if (member) member.group = group;
+      }
+    }
+  }
+  const { osAbi, abiVersion, flags } = elf;
+  return {
+    osAbi,
+    abiVersion,
+    flags,
+    sections: drafts.filter((draft) => draft !== undefined),
+    symbols: symbols.slice(1),
+  };
+}
