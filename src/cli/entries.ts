@@ -12,14 +12,14 @@ import { Progress } from './progress.ts';
 export async function forEachEntry(
   source: ByteSource,
   mcpu: string | undefined,
-  visit: (entry: Entry) => void,
+  visit: (entry: Entry) => void | Promise<void>,
 ): Promise<void> {
   const choice = mcpu === undefined ? undefined : parseMcpu(mcpu);
   const progress = new Progress();
   try {
     for await (const entry of findEntries(source, { decompressors: NODE.decompressors, choice })) {
       progress.show(`entry ${entry.index} (${entry.targetName})`);
-      visit(entry);
+      await visit(entry);
     }
   } finally {
     progress.clear();
@@ -33,14 +33,14 @@ export async function forEachEntry(
 export async function forEachCodeObject(
   source: ByteSource,
   { mcpu, decodes }: { mcpu: string | undefined; decodes: boolean },
-  visit: (entry: Entry) => void,
+  visit: (entry: Entry) => void | Promise<void>,
 ): Promise<void> {
   const obstacles = new Set<string>();
   let visitedAny = false;
-  await forEachEntry(source, mcpu, (entry) => {
+  await forEachEntry(source, mcpu, async (entry) => {
     const obstacle = obstacleTo(entry, decodes);
     if (obstacle) obstacles.add(`${source.name}: ${obstacle}`);
-    else visit(entry);
+    else await visit(entry);
     visitedAny ||= !obstacle;
   });
   if (!visitedAny) throw new InputError([...obstacles].join('; '));

@@ -65,6 +65,6 @@ function parseNote({ contents }: Note, parse: Parser): MetadataMap {
   return document;
 }
 
-function isMap(value: unknown): value is MetadataMap {
+export function isMap(value: unknown): value is MetadataMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
