@@ -1,5 +1,5 @@
 // `gfxisa` in a browser. A bundler drops `loadTarget` and `open` where they are not used, and all tables with them.
-import { TABLE_IMPORTS } from 'gfxisa:tables';
+import { importDescriptions, TABLE_IMPORTS } from 'gfxisa:tables';
 import { memorySource } from '../base/source.ts';
 import type { Decompress } from '../bundle/unpacker.ts';
 import type { Mode } from '../codec/machine.ts';
@@ -26,6 +26,11 @@ async function loadZlib(): Promise<Decompress> {
 export async function loadTarget(name: string, mode: Mode = {}): Promise<Target> {
   await loadTable(parseMcpu(name).processor);
   return target(name, mode);
+}
+
+/** Loads what `description`, `explain` and the search need. */
+export async function loadDescriptions(): Promise<void> {
+  await importDescriptions();
 }
 
 /** Finds the code objects in a code object, offload bundle or host binary, and loads their tables. */

@@ -16,6 +16,9 @@ export async function loadTarget(name: string, mode: Mode = {}): Promise<Target>
   return target(name, mode);
 }
 
+/** Does nothing here, where descriptions load on first use. It serves code that also runs in browsers. */
+export async function loadDescriptions(): Promise<void> {}
+
 /** Finds the code objects in a code object, offload bundle or host binary. */
 export async function open(bytes: Bytes, options: OpenOptions = {}): Promise<GpuFile> {
   return openSource(memorySource(toBytes(bytes)), options, NODE);

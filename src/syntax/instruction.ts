@@ -2,6 +2,7 @@ import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
+import { describeInstruction, hasDescriptions, type InstructionDescription } from '../model/descriptions.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
 import { fieldsOf } from './field-info.ts';
 import { namesVectorRegister, registersOf, type Uses, usesOf } from './operand-info.ts';
@@ -104,8 +105,13 @@ export class Instruction {
     return this.#known()?.traits.indirect !== undefined || this.#indexed();
   }
 
+  /** What it does, or what its first half does. In a browser, the descriptions must have been loaded. */
   get description(): string | null {
-    return null;
+    return this.#described()?.summary ?? null;
+  }
+
+  get formula(): string | null {
+    return this.#described()?.formula ?? null;
   }
 
   /** The unit that runs it: `SALU`, `SMEM`, `VALU`, `MATRIX`, `VMEM`, `LDS`, `EXPORT`, `BRANCH` or `CONTROL`. */
@@ -125,12 +131,22 @@ export class Instruction {
     const start = this.#known()?.operands.find((operand) => operand instanceof SecondMnemonic);
     if (!start) return null;
     const used = this.#uses().operands.filter(({ second }) => second);
+    const mnemonic = start.spec.options.text as string;
+    const { table } = this.#machine;
+    const described = (): InstructionDescription | undefined =>
+      hasDescriptions() ? describeInstruction(table.name, mnemonic) : undefined;
     return {
       text: this.text.split(' :: ')[1] ?? '',
-      name: this.#machine.table.amdName(start.spec.options.text as string),
+      name: table.amdName(mnemonic),
       operands: used.map(({ info }) => info),
       reads: registersOf(used, 'reads'),
       writes: registersOf(used, 'writes'),
+      get description(): string | null {
+        return described()?.summary ?? null;
+      },
+      get formula(): string | null {
+        return described()?.formula ?? null;
+      },
     };
   }
 
@@ -147,15 +163,21 @@ export class Instruction {
 
   toJSON(): Record<string, unknown> {
     const { offset, size, words, address, symbol, object, target, text, name, aliases, encoding, fields } = this;
-    const { operands, modifiers, reads, writes, indirect, description, group, flow, pair, problem } = this;
+    const { operands, modifiers, reads, writes, indirect, group, flow, pair, problem } = this;
+    const { description = null, formula = null } = hasDescriptions() ? this : {};
     const where = { offset, size, words, address, symbol, object, target };
     const what = { text, name, aliases, encoding, fields, operands, modifiers };
-    return { ...where, ...what, reads, writes, indirect, description, group, flow, pair, problem };
+    return { ...where, ...what, reads, writes, indirect, description, formula, group, flow, pair, problem };
   }
 
   /** Its form, if the opcode is known and the instruction is whole. */
   #known(): Form | undefined {
     return this.#form?.mnemonic && this.size === this.#fullSize ? this.#form : undefined;
+  }
+
+  #described(): InstructionDescription | undefined {
+    const { mnemonic } = this;
+    return mnemonic ? describeInstruction(this.#machine.table.name, mnemonic) : undefined;
   }
 
   #uses(): Uses {

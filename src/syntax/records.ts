@@ -41,4 +41,7 @@ export interface SecondHalf {
   readonly operands: readonly OperandInfo[];
   readonly reads: readonly string[];
   readonly writes: readonly string[];
+  /** Both are null in a browser until the descriptions are loaded. */
+  readonly description: string | null;
+  readonly formula: string | null;
 }

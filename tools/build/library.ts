@@ -5,10 +5,26 @@ import type { BuiltFile } from './publish.ts';
 export const ENTRIES = { browser: 'src/api/browser.ts', index: 'src/node/index.ts', node: 'src/node/node.ts' };
 
 /** The modules named `gfxisa:…`, which exist only in the build. */
-function generatedModules(tables: ReadonlyMap<string, Uint8Array>): Plugin {
+function generatedModules(tables: ReadonlyMap<string, Uint8Array>, descriptions: string): Plugin {
   const imports = [...tables.keys()].map((name) => `'${name}': () => import('gfxisa:table/${name}')`);
   const modules = new Map<string, OnLoadResult>([
-    ['gfxisa:tables', { contents: `export const TABLE_IMPORTS = { ${imports.join(', ')} };` }],
+    [
+      'gfxisa:tables',
+      {
+        contents: `
+          export const TABLE_IMPORTS = { ${imports.join(', ')} };
+          export const importDescriptions = () => import('gfxisa:descriptions');`,
+      },
+    ],
+    [
+      'gfxisa:descriptions',
+      {
+        contents: `
+          import { setDescriptionLoader } from './src/model/descriptions.ts';
+          setDescriptionLoader(() => ${JSON.stringify(descriptions)});`,
+        resolveDir: '.',
+      },
+    ],
   ]);
   for (const [name, bytes] of tables) {
     modules.set(`gfxisa:bytes/${name}`, { contents: bytes, loader: 'binary' });
@@ -30,10 +46,13 @@ function generatedModules(tables: ReadonlyMap<string, Uint8Array>): Plugin {
 }
 
 /** ES modules that share their code, so that all entry points see one set of loaded tables. */
-export async function bundleLibrary(tables: ReadonlyMap<string, Uint8Array>): Promise<BuiltFile[]> {
+export async function bundleLibrary(
+  tables: ReadonlyMap<string, Uint8Array>,
+  descriptions: string,
+): Promise<BuiltFile[]> {
   const tableEntries = [...tables.keys()].map((name) => [`table-${name}`, `gfxisa:table/${name}`]);
   const { outputFiles } = await build({
-    entryPoints: { ...ENTRIES, ...Object.fromEntries(tableEntries) },
+    entryPoints: { ...ENTRIES, ...Object.fromEntries(tableEntries), descriptions: 'gfxisa:descriptions' },
     outdir: 'dist/lib',
     bundle: true,
     splitting: true,
@@ -42,12 +61,12 @@ export async function bundleLibrary(tables: ReadonlyMap<string, Uint8Array>): Pr
     target: 'es2022',
     packages: 'external',
     external: ['node:*'],
-    plugins: [generatedModules(tables)],
+    plugins: [generatedModules(tables, descriptions)],
     write: false,
   });
   const targets = PROCESSORS.filter(({ isa }) => isa && tables.has(isa)).flatMap(({ name, isa }) => [
     { path: `dist/targets/${name}.js`, contents: `import '../lib/table-${isa}.js';\n` },
     { path: `dist/targets/${name}.d.ts`, contents: 'export {};\n' },
   ]);
-  return [...outputFiles, ...targets];
+  return [...outputFiles, ...targets, { path: 'dist/lib/descriptions.d.ts', contents: 'export {};\n' }];
 }

@@ -1,5 +1,6 @@
 // Builds dist/. With --quick, it leaves out the explorer and the type declarations.
 import { parseArgs } from 'node:util';
+import { compileDescriptions } from '../descriptions/compile.ts';
 import { compileTables } from '../isa/compile.ts';
 import { bundleCommand } from './command.ts';
 import { bundleLibrary } from './library.ts';
@@ -8,9 +9,11 @@ import { type BuiltFile, publish, removeAllBut } from './publish.ts';
 const { quick } = parseArgs({ options: { quick: { type: 'boolean' } } }).values;
 
 const tables = compileTables();
+const descriptions = compileDescriptions(tables).text;
 const files: BuiltFile[] = [
   ...[...tables].map(([name, contents]) => ({ path: `dist/tables/${name}.bin`, contents })),
-  ...(await bundleLibrary(tables)),
+  { path: 'dist/tables/descriptions.txt', contents: descriptions },
+  ...(await bundleLibrary(tables, descriptions)),
   ...(await bundleCommand()),
   ...(quick ? [] : await (await import('./explorer.ts')).bundleExplorer(tables)),
   ...(quick ? [] : (await import('./declarations.ts')).emitDeclarations()),

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { applicable, ISA_FOLDER, keyAndValue, readStatements } from './statements.ts';
 
-interface NamePattern {
+export interface NamePattern {
   readonly regex: RegExp;
   /** For each capture: what each choice stands for, where that is not the choice itself. */
   readonly values: readonly ReadonlyMap<string, string>[];
@@ -21,7 +21,7 @@ interface Match {
   readonly values: readonly string[];
 }
 
-function namePattern(glob: string): NamePattern {
+export function namePattern(glob: string): NamePattern {
   const values: Map<string, string>[] = [];
   const source = glob.replace(/\{(.*?)\}|\*/g, (_, inside: string | undefined) => {
     const choices = inside?.split(',').map(keyAndValue) ?? [];
