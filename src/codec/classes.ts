@@ -1,0 +1,136 @@
+// Named classes of instructions, which `isa/rules` defines and speaks in. docs/check.md explains the notation.
+import definitions from '../../isa/rules/classes.json' with { type: 'json' };
+import type { Words } from '../model/bits.ts';
+import type { Processor } from '../model/processors.ts';
+import { SecondMnemonic } from '../operands/simple-operands.ts';
+import type { Form } from './form.ts';
+import type { Machine } from './machine.ts';
+
+/** Whether a form is in a class: always, never, or only with some words. */
+export type Membership = boolean | ((words: Words) => boolean);
+
+type Test = (machine: Machine, form: Form) => Membership;
+
+const globs = new Map<string, RegExp>();
+const tests = new Map<string, Test>();
+
+/** `*` stands for anything, and `{a,b}` for either. */
+export function fitsGlob(glob: string, text: string): boolean {
+  let pattern = globs.get(glob);
+  if (!pattern) {
+    const source = glob
+      .replace(/[.[\]()]/g, '\\$&')
+      .replace(/\{(.*?)\}/g, (_, choices: string) => `(?:${choices.replaceAll(',', '|')})`);
+    pattern = new RegExp(`^${source.replaceAll('*', '.*')}$`);
+    globs.set(glob, pattern);
+  }
+  return pattern.test(text);
+}
+
+/** `targets` lists processors and architectures. One with `!` in front is taken out again. */
+export function appliesTo(targets: string, { name, architecture }: Processor): boolean {
+  let applies = false;
+  for (const target of targets.split(' ')) {
+    const glob = target.replace('!', '');
+    if (fitsGlob(glob, name) || fitsGlob(glob, architecture.name)) applies = glob === target;
+  }
+  return applies;
+}
+
+/** A selector is alternatives joined by ` | `, each of terms that must all hold. */
+export function membership(selector: string, machine: Machine, form: Form): Membership {
+  return testOf(selector)(machine, form);
+}
+
+export function isIn(selector: string, machine: Machine, form: Form, words: Words): boolean {
+  return holds(membership(selector, machine, form), words);
+}
+
+export function holds(member: Membership, words: Words): boolean {
+  return typeof member === 'boolean' ? member : member(words);
+}
+
+function testOf(selector: string): Test {
+  let test = tests.get(selector);
+  if (!test) {
+    const alternatives = selector.split(' | ').map((terms) => joined(terms.split(' ').map(termTest), false));
+    const known = new WeakMap<Form, Membership>();
+    const whole = joined(alternatives, true);
+    test = (machine, form) => known.get(form) ?? (known.set(form, whole(machine, form)).get(form) as Membership);
+    tests.set(selector, test);
+  }
+  return test;
+}
+
+/** `decisive` is the answer of one test that settles the whole: true for "any", false for "all". */
+function joined(parts: readonly Test[], decisive: boolean): Test {
+  if (parts.length === 1) return parts[0];
+  return (machine, form) => {
+    const open: ((words: Words) => boolean)[] = [];
+    for (const part of parts) {
+      const member = part(machine, form);
+      if (member === decisive) return decisive;
+      if (typeof member === 'function') open.push(member);
+    }
+    if (open.length === 0) return !decisive;
+    return (words) => open.some((member) => member(words) === decisive) === decisive;
+  };
+}
+
+function termTest(term: string): Test {
+  if (term.startsWith('!')) {
+    const test = termTest(term.slice(1));
+    return (machine, form) => {
+      const member = test(machine, form);
+      return typeof member === 'boolean' ? !member : (words) => !member(words);
+    };
+  }
+  if (term.startsWith('@')) {
+    const selector = (definitions as Record<string, string | string[]>)[term.slice(1)];
+    if (selector === undefined) throw new Error(`isa/rules has no class ${term}`);
+    return testOf([selector].flat().join(' | '));
+  }
+  const [key, value] = term.split('=');
+  if (value === undefined) return (machine, form) => namesOf(machine, form).some((name) => fitsGlob(term, name));
+  if (!Object.hasOwn(PROPERTIES, key)) throw new Error(`isa/rules uses the unknown property ${key}`);
+  return (machine, form) => PROPERTIES[key](value, form, machine);
+}
+
+function namesOf({ table }: Machine, { mnemonic, operands }: Form): string[] {
+  const second = operands.find((operand) => operand instanceof SecondMnemonic)?.spec.options.text;
+  return [mnemonic, ...table.aliasesOf(mnemonic), ...(second ? [second] : [])];
+}
+
+/** A test of the text of an operand or modifier: `gds` for any text, or `dst_sel:*WORD*` for some. */
+function printedTest(value: string, form: Form): Membership {
+  const [role] = value.split(':');
+  const glob = value.slice(role.length + 1);
+  const part = [...form.modifiers, ...form.operands].find(({ spec }) => spec.role === role);
+  if (!part) return false;
+  return (words) => {
+    const text = part.print(words) ?? '';
+    return text !== '' && (glob === '' || fitsGlob(glob, text));
+  };
+}
+
+const PROPERTIES: Readonly<Record<string, (value: string, form: Form, machine: Machine) => Membership>> = {
+  unit: (value, { traits }) => fitsGlob(value, traits.unit ?? ''),
+  flow: (value, { traits }) => fitsGlob(value, traits.flow ?? 'next'),
+  encoding: (value, { encoding }) => fitsGlob(value, encoding.name),
+  on: (value, _, { processor }) => appliesTo(value, processor),
+  wave: (value, _, { wave64 }) => wave64 === (value === '64'),
+  role: (value, { operands }) => operands.some(({ spec }) => fitsGlob(value, spec.role)),
+  with: printedTest,
+  /** An operand of this role is wider than two registers. */
+  wide: (value, { operands }) => {
+    const operand = operands.find(({ spec }) => spec.role === value);
+    return operand !== undefined && ((words) => (operand.registers?.(words)[0]?.count ?? 0) > 2);
+  },
+  /** An operand of this role is a destination, or gets the result of an atomic operation. */
+  result: (value, { operands }) => {
+    const named = operands.filter(({ spec }) => fitsGlob(value, spec.role));
+    if (named.some((operand) => operand.has('written'))) return true;
+    const asked = named.find(({ spec }) => spec.fields.returns);
+    return asked !== undefined && ((words) => asked.returns(words));
+  },
+};

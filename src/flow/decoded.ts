@@ -1,0 +1,65 @@
+import { countUpTo } from '../base/search.ts';
+import { viewOf } from '../base/source.ts';
+import type { Form } from '../codec/form.ts';
+import type { Machine } from '../codec/machine.ts';
+import type { Words } from '../model/bits.ts';
+import { textOfWords } from '../syntax/problems.ts';
+import { type Operations, operationsFor, SETS_MODE, TRANSFERS } from './operations.ts';
+
+/** The instructions of a function, by index. What equal instructions share is in `operations`, under their `ids`. */
+export class DecodedCode {
+  readonly machine: Machine;
+  readonly operations: Operations;
+  readonly count: number;
+  /** In bytes from the start of the code. One more entry says where the last instruction ends. */
+  readonly offsets: Int32Array;
+  readonly ids: Int32Array;
+
+  constructor(machine: Machine, bytes: Uint8Array) {
+    const operations = operationsFor(machine);
+    const code = viewOf(bytes);
+    const end = bytes.length;
+    const room = (end >> 2) + 1;
+    const both = new Int32Array(2 * room);
+    let count = 0;
+    let at = 0;
+    for (let mode = 0; at + 4 <= end; count++) {
+      const id = operations.intern(code, at, end, mode);
+      both[count] = at;
+      both[room + count] = id;
+      at += operations.sizes[id];
+      if (operations.flags[id] & (SETS_MODE | TRANSFERS)) mode = operations.modeAfter(id, mode);
+    }
+    both[count] = at;
+    this.machine = machine;
+    this.operations = operations;
+    this.count = count;
+    this.offsets = both.subarray(0, count + 1);
+    this.ids = both.subarray(room, room + count);
+  }
+
+  /** Undefined where the words are no known instruction. */
+  form(index: number): Form | undefined {
+    return this.operations.forms[this.ids[index]];
+  }
+
+  /** In an array that the next call overwrites. */
+  words(index: number): Words {
+    return this.operations.words(this.ids[index]);
+  }
+
+  /** A view for code that is not hot; the rest reads `operations.uses` in place. */
+  uses(index: number): Int32Array {
+    const { uses, useStarts } = this.operations;
+    return uses.subarray(useStarts[this.ids[index]], useStarts[this.ids[index] + 1]);
+  }
+
+  text(index: number): string {
+    return textOfWords(this.machine, this.words(index), this.offsets[index + 1] - this.offsets[index]);
+  }
+
+  /** The instruction that holds the byte at an offset: -1 before the code, and `count` after it. */
+  indexAt(offset: number): number {
+    return countUpTo(this.offsets, offset) - 1;
+  }
+}

@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { Blocks, ENDS, LEAVES, RUNS_OFF } from '../../src/flow/blocks.ts';
+import { DecodedCode } from '../../src/flow/decoded.ts';
+import { findLoops } from '../../src/flow/loops.ts';
+import { endOf, firstOf, READ, registerName, WRITTEN } from '../../src/flow/registers.ts';
+import { decodeInstructions } from '../../src/syntax/instruction.ts';
+import { decoded, machineOf } from './support.ts';
+
+const blocksOf = (...lines: string[]) => new Blocks(decoded('gfx900', lines));
+
+describe('decoded code', () => {
+  it.each(['gfx803', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1200'])('uses the registers of the records on %s', (name) => {
+    const machine = machineOf(name);
+    const words = fc.sample(
+      fc.integer().map((word) => Math.imul(word, 0x9e3779b1)),
+      { seed: 1, numRuns: 4000 },
+    );
+    const bytes = new Uint8Array(Int32Array.from(words).buffer);
+    const code = new DecodedCode(machine, bytes);
+    const named = (index: number, flag: number) =>
+      new Set(
+        [...code.uses(index)]
+          .filter((use) => use & flag)
+          .flatMap((use) =>
+            Array.from({ length: endOf(use) - firstOf(use) }, (_, i) => registerName(machine, firstOf(use) + i)),
+          ),
+      );
+    [...decodeInstructions(machine, bytes)].forEach((record, index) => {
+      expect(code.offsets[index]).toBe(record.offset);
+      if (record.text.startsWith('.') || record.problem) return;
+      expect([named(index, READ), named(index, WRITTEN)], record.text).toEqual([
+        new Set(record.reads),
+        new Set(record.writes),
+      ]);
+    });
+  });
+});
+
+describe('blocks', () => {
+  it('finds edges and nested loops', () => {
+    const blocks = blocksOf('s_nop 0', 's_nop 0', 's_cbranch_scc0 -1', 's_cbranch_scc1 -3', 's_endpgm', 's_nop 0');
+    expect([...blocks.starts]).toEqual([0, 1, 2, 3, 4, 5, 6]);
+    expect([2, 3].map((block) => blocks.successorsOf(block))).toEqual([
+      [3, 2],
+      [4, 1],
+    ]);
+    expect([...blocks.predecessorsOf(1)]).toEqual([0, 3]);
+    expect([blocks.reachable, blocks.exits[4], blocks.exits[5]]).toEqual([5, ENDS, RUNS_OFF]);
+    const { loops, loopOf } = findLoops(blocks);
+    expect(loops).toEqual([
+      { header: 1, parent: -1, depth: 1 },
+      { header: 2, parent: 0, depth: 2 },
+    ]);
+    expect([...loopOf]).toEqual([-1, 0, 1, 0, -1, -1]);
+  });
+
+  it('follows a long branch', () => {
+    const jump = ['s_addc_u32 s1, s1, 0', 's_setpc_b64 s[0:1]', 's_nop 0', 's_endpgm'];
+    expect(blocksOf('s_getpc_b64 s[0:1]', 's_add_u32 s0, s0, 16', ...jump).taken[0]).toBe(2);
+    expect(blocksOf('s_getpc_b64 s[0:1]', 's_add_i32 s2, 16, 4', 's_add_u32 s0, s0, s2', ...jump).taken[0]).toBe(2);
+    expect(blocksOf('s_getpc_b64 s[0:1]', 's_add_u32 s0, s0, 0', ...jump).exits[0]).toBe(LEAVES);
+  });
+
+  it('lists calls, and branches into an instruction', () => {
+    const blocks = blocksOf('s_swappc_b64 s[30:31], s[4:5]', 's_branch 1', 'v_mov_b32 v0, 0x1234', 's_endpgm');
+    expect(blocks.calls).toEqual([{ index: 0, target: undefined }]);
+    expect(blocks.strays).toEqual([{ index: 1, target: 12 }]);
+  });
+});
