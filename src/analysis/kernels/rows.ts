@@ -1,3 +1,4 @@
+import { demangle } from '../../demangle/demangle.ts';
 import { processorOf } from '../../flow/machines.ts';
 import { MAX_WORKGROUP_SIZE, type Occupancy, occupancyOf } from '../../model/occupancy.ts';
 import type { WaveSize } from '../../model/processors.ts';
@@ -87,7 +88,7 @@ export function kernelRowMaker(
     return {
       target: object.targetName,
       name,
-      demangled: name,
+      demangled: demangle(name),
       address,
       vgprs,
       agprs: counts.agprs ?? Math.max(describedAgprs, 0),
