@@ -1,6 +1,6 @@
 // Named classes of instructions, which `isa/rules` defines and speaks in. docs/check.md explains the notation.
 import definitions from '../../isa/rules/classes.json' with { type: 'json' };
-import type { Words } from '../model/bits.ts';
+import { readField, type Words } from '../model/bits.ts';
 import type { Processor } from '../model/processors.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
 import type { Form } from './form.ts';
@@ -105,12 +105,13 @@ function namesOf({ table }: Machine, { mnemonic, operands }: Form): string[] {
 function printedTest(value: string, form: Form): Membership {
   const [role] = value.split(':');
   const glob = value.slice(role.length + 1);
-  const part = [...form.modifiers, ...form.operands].find(({ spec }) => spec.role === role);
-  if (!part) return false;
-  return (words) => {
-    const text = part.print(words) ?? '';
-    return text !== '' && (glob === '' || fitsGlob(glob, text));
-  };
+  const parts = [...form.modifiers, ...form.operands].filter(({ spec }) => fitsGlob(role, spec.role));
+  if (parts.length === 0) return false;
+  return (words) =>
+    parts.some((part) => {
+      const text = part.print(words) ?? '';
+      return text !== '' && (glob === '' || fitsGlob(glob, text));
+    });
 }
 
 const PROPERTIES: Readonly<Record<string, (value: string, form: Form, machine: Machine) => Membership>> = {
@@ -121,6 +122,12 @@ const PROPERTIES: Readonly<Record<string, (value: string, form: Form, machine: M
   wave: (value, _, { wave64 }) => wave64 === (value === '64'),
   role: (value, { operands }) => operands.some(({ spec }) => fitsGlob(value, spec.role)),
   with: printedTest,
+  /** One bit of a field of the encoding is set: `OP_SEL.3`. */
+  bit: (value, { encoding }) => {
+    const [name, bit] = value.split('.');
+    const field = encoding.fields[name];
+    return field !== undefined && ((words) => ((readField(words, field) >> Number(bit)) & 1) !== 0);
+  },
   /** An operand of this role is wider than two registers. */
   wide: (value, { operands }) => {
     const operand = operands.find(({ spec }) => spec.role === value);
