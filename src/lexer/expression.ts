@@ -1,95 +1,126 @@
 import { MAX_EXPRESSION_DEPTH } from '../base/limits.ts';
 import type { Names } from '../model/names.ts';
-import { type Line, toInteger } from './line.ts';
-import { BANG, CLOSE, END, INTEGER, kindOf, MINUS, OPEN, PLUS, TILDE, WORD } from './tokens.ts';
+import type { Line } from './line.ts';
+import { applyBinary, applyUnary, type Integer, PRECEDENCE, toInteger } from './operators.ts';
+import { BANG, CLOSE, END, FLOAT, INTEGER, MINUS, OPEN, PLUS, STRING, TILDE, WORD } from './tokens.ts';
+import type { Word } from './words.ts';
 
-interface Operator {
-  readonly precedence: number;
-  /** Undefined where there is no result. */
-  readonly apply: (a: bigint, b: bigint) => bigint | undefined;
+/** A part of an expression that has no value yet. Without `left`, the operator is unary. */
+export class Operation {
+  readonly operator: number;
+  readonly left: Expression | undefined;
+  readonly right: Expression;
+  readonly depth: number;
+
+  constructor(operator: number, left: Expression | undefined, right: Expression) {
+    this.operator = operator;
+    this.left = left;
+    this.right = right;
+    this.depth = 1 + Math.max(depthOf(left), depthOf(right));
+  }
 }
 
-// As in GNU syntax: a true comparison is -1, and the bitwise operators bind tighter than addition.
-const compare = (holds: boolean): bigint => (holds ? -1n : 0n);
-const LEVELS: Record<string, Operator['apply']>[] = [
-  { '||': (a, b) => (a || b ? 1n : 0n) },
-  { '&&': (a, b) => (a && b ? 1n : 0n) },
-  {
-    '==': (a, b) => compare(a === b),
-    '!=': (a, b) => compare(a !== b),
-    '<>': (a, b) => compare(a !== b),
-    '<': (a, b) => compare(a < b),
-    '<=': (a, b) => compare(a <= b),
-    '>': (a, b) => compare(a > b),
-    '>=': (a, b) => compare(a >= b),
-  },
-  { '+': (a, b) => a + b, '-': (a, b) => a - b },
-  { '|': (a, b) => a | b, '!': (a, b) => a | ~b, '^': (a, b) => a ^ b, '&': (a, b) => a & b },
-  {
-    '*': (a, b) => a * b,
-    '/': (a, b) => (b ? a / b : undefined),
-    '%': (a, b) => (b ? a % b : undefined),
-    '<<': (a, b) => a << (b & 63n),
-    '>>': (a, b) => BigInt.asUintN(64, a) >> (b & 63n),
-  },
-];
+/** An `Operation`, or what a scope made of a name, such as a label or a symbol that is defined later. */
+export interface Pending {
+  readonly depth: number;
+}
 
-const OPERATORS = new Map<number, Operator>(
-  LEVELS.flatMap((level, index) =>
-    Object.entries(level).map(([text, apply]) => [kindOf(text), { precedence: index + 1, apply }] as const),
-  ),
-);
+export type Expression = Integer | Pending;
 
-/** Reads an expression into `line.value`. `symbols` are names that stand for numbers in this place. */
-export function parseExpression(line: Line, symbols?: Names): boolean {
-  return parseBinary(line, 1, 0, symbols);
+export function depthOf(expression: Expression | undefined): number {
+  return typeof expression === 'object' ? expression.depth : 0;
+}
+
+/** Gives names their meaning. A line without a scope takes only numbers. */
+export interface Scope {
+  /** Reads the symbol or call at the current token. Undefined on failure. */
+  read(line: Line, depth: number): Expression | undefined;
+  /** Puts the value into `line.value`, or fails at `token` if it cannot be known yet. */
+  resolve(line: Line, pending: Pending, token: number): boolean;
+  defines(word: Word): boolean;
+}
+
+/** Reads an expression that must have a value by now into `line.value`. `names` stand for numbers in this place. */
+export function parseExpression(line: Line, names?: Names): boolean {
+  const token = line.at;
+  const expression = readExpression(line, 0, names);
+  if (expression === undefined) return false;
+  if (typeof expression === 'object') return (line.scope as Scope).resolve(line, expression, token);
+  line.value = expression;
+  return true;
+}
+
+/** Reads an expression, which may have no value yet. Undefined on failure. */
+export function readExpression(line: Line, depth = 0, names?: Names): Expression | undefined {
+  const first = readPrimary(line, depth, names);
+  return first === undefined || PRECEDENCE[line.kinds[line.at]] === 0 ? first : readRest(line, first, 1, depth, names);
 }
 
 /** Reads an expression with no binary operator outside parentheses. */
-export function parsePrimary(line: Line, depth = 0, symbols?: Names): boolean {
-  const kind = line.kind();
-  if (kind === INTEGER) {
-    line.value = line.numbers[line.at++];
-    return true;
+export function readPrimary(line: Line, depth = 0, names?: Names): Expression | undefined {
+  const kind = line.kinds[line.at];
+  if (kind === INTEGER) return line.numbers[line.at++];
+  if (depth > MAX_EXPRESSION_DEPTH) return refuse(line, TOO_DEEP);
+  if (kind === WORD || kind === STRING) return readName(line, depth, names);
+  if (line.skip(OPEN)) {
+    const inner = readExpression(line, depth + 1, names);
+    return inner !== undefined && line.expect(CLOSE) ? inner : undefined;
   }
-  if (depth > MAX_EXPRESSION_DEPTH) return line.fail(`the expression nests more than ${MAX_EXPRESSION_DEPTH} deep`);
-  if (line.skip(OPEN)) return parseBinary(line, 1, depth + 1, symbols) && line.expect(CLOSE);
   if (kind === MINUS || kind === PLUS || kind === TILDE || kind === BANG) {
     line.at++;
-    if (!parsePrimary(line, depth + 1, symbols)) return false;
-    const value = line.value;
-    if (kind === MINUS) line.value = typeof value === 'number' ? 0 - value : toInteger(-value);
-    else if (kind === TILDE) line.value = toInteger(~BigInt(value));
-    else if (kind === BANG) line.value = value ? 0 : 1;
-    return true;
+    const operand = readPrimary(line, depth + 1, names);
+    if (operand === undefined) return undefined;
+    return typeof operand === 'object' ? new Operation(kind, undefined, operand) : applyUnary(kind, operand);
   }
-  if (kind !== WORD)
-    return line.fail(kind === END ? 'expected a value before the end of the line' : 'expected an integer');
-  const value = symbols?.find(line.word());
-  if (value === undefined) return line.fail(`'${line.word()}' has no value here`);
-  line.at++;
-  line.value = value;
-  return true;
+  // As in LLVM, a float in an expression is the bits of its double.
+  if (kind === FLOAT && line.scope) {
+    return toInteger(new BigInt64Array(Float64Array.of(Number(line.numbers[line.at++])).buffer)[0]);
+  }
+  return refuse(line, kind === END ? 'expected a value before the end of the line' : 'expected an integer');
 }
 
-function parseBinary(line: Line, lowest: number, depth: number, symbols: Names | undefined): boolean {
-  if (!parsePrimary(line, depth, symbols)) return false;
-  for (let operator = OPERATORS.get(line.kind()); operator && operator.precedence >= lowest; ) {
-    const left = BigInt(line.value);
-    const token = line.at++;
-    if (!parseBinary(line, operator.precedence + 1, depth + 1, symbols)) return false;
-    const result = operator.apply(left, BigInt(line.value));
-    if (result === undefined) return line.fail('division by zero', token);
-    line.value = toInteger(result);
-    operator = OPERATORS.get(line.kind());
+const TOO_DEEP = `the expression nests more than ${MAX_EXPRESSION_DEPTH} deep`;
+
+function readName(line: Line, depth: number, names: Names | undefined): Expression | undefined {
+  const value = names?.find(line.word());
+  if (value !== undefined) {
+    line.at++;
+    return value;
   }
-  return true;
+  if (line.scope) return line.scope.read(line, depth);
+  return refuse(line, line.kind() === WORD ? `'${line.word()}' has no value here` : 'expected an integer');
+}
+
+function readRest(line: Line, first: Expression, lowest: number, depth: number, names?: Names): Expression | undefined {
+  let left = first;
+  for (let operator = line.kind(); PRECEDENCE[operator] >= lowest; operator = line.kind()) {
+    const token = line.at++;
+    let right = readPrimary(line, depth + 1, names);
+    if (right !== undefined && PRECEDENCE[line.kind()] > PRECEDENCE[operator]) {
+      right = readRest(line, right, PRECEDENCE[operator] + 1, depth + 1, names);
+    }
+    if (right === undefined) return undefined;
+    if (typeof left === 'object' || typeof right === 'object') {
+      left = new Operation(operator, left, right);
+      if (left.depth > MAX_EXPRESSION_DEPTH) return refuse(line, TOO_DEEP, token);
+    } else {
+      const result = applyBinary(operator, left, right);
+      if (result === undefined) return refuse(line, 'division by zero', token);
+      left = result;
+    }
+  }
+  return left;
+}
+
+export function refuse(line: Line, message: string, token: number = line.at): undefined {
+  line.fail(message, token);
+  return undefined;
 }
 
 /** Reads an expression that must lie between two bounds. Gives NaN, with the error recorded, if it does not. */
-export function parseRange(line: Line, what: string, min: number, max: number, symbols?: Names): number {
+export function parseRange(line: Line, what: string, min: number, max: number, names?: Names): number {
   const token = line.at;
-  if (!parseExpression(line, symbols)) return Number.NaN;
+  if (!parseExpression(line, names)) return Number.NaN;
   const value = line.value;
   if (typeof value === 'number' && value >= min && value <= max) return value;
   line.fail(`${what} must be ${min === max ? min : `from ${min} to ${max}`}`, token);

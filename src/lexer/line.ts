@@ -1,3 +1,5 @@
+import type { Scope } from './expression.ts';
+import { type Integer, toInteger } from './operators.ts';
 import {
   COMMA,
   END,
@@ -13,13 +15,7 @@ import {
 } from './tokens.ts';
 import { textOf, Word, WordTable } from './words.ts';
 
-/** A 64-bit signed integer: a number wherever that is exact, so that common values cost nothing. */
-export type Integer = number | bigint;
-
-export function toInteger(value: bigint): Integer {
-  const wrapped = BigInt.asIntN(64, value);
-  return Number.isSafeInteger(Number(wrapped)) ? Number(wrapped) : wrapped;
-}
+export type { Integer };
 
 const SPACE = 1;
 const LETTER = 2;
@@ -39,6 +35,9 @@ export class Line {
   at = 0;
   /** What the last integer or expression was. */
   value: Integer = 0;
+  scope: Scope | undefined = undefined;
+  /** One more than the highest VGPR, SGPR and AGPR that any line has named. */
+  readonly nextFree = new Int32Array(3);
   errorMessage = '';
   errorToken = 0;
   source: Uint8Array = new Uint8Array(0);
@@ -110,6 +109,11 @@ export class Line {
   /** The current token's text if it is a word, or else the empty string. */
   word(): string {
     return this.words[this.at].text;
+  }
+
+  /** Whether the current token is a word that no symbol has as its name, so that it can only be a keyword. */
+  atKeyword(): boolean {
+    return this.kinds[this.at] === WORD && !this.scope?.defines(this.words[this.at]);
   }
 
   /** What stands between the quotes of the current token. */

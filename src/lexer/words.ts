@@ -7,6 +7,9 @@ export class Word {
   readonly id: number;
   readonly hash: number;
   next: Word | undefined = undefined;
+  /** What it means as a register, and the register file that said so. */
+  register: unknown = undefined;
+  registerFile: unknown = undefined;
 
   constructor(text: string, id: number, hash: number) {
     this.text = text;

@@ -2,7 +2,7 @@
 import { nearest } from '../base/nearest.ts';
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
-import { CLOSE, CLOSE_CURLY, COLON, COMMA, OPEN, OPEN_CURLY, WORD } from '../lexer/tokens.ts';
+import { CLOSE, CLOSE_CURLY, COLON, COMMA, OPEN, OPEN_CURLY } from '../lexer/tokens.ts';
 import type { Words } from '../model/bits.ts';
 import type { Names } from '../model/names.ts';
 import type { Draft } from './draft.ts';
@@ -11,7 +11,7 @@ import { Immediate } from './simple-operands.ts';
 
 /** A name from a list, or a number up to `max`. */
 function parseNamed(line: Line, what: string, names: Names, max: number): number {
-  if (line.kind() !== WORD || names.find(line.word()) !== undefined) return parseRange(line, what, 0, max, names);
+  if (!line.atKeyword() || names.find(line.word()) !== undefined) return parseRange(line, what, 0, max, names);
   const guess = nearest(line.word(), names.all().keys());
   line.fail(`${line.word()} is not ${what} of this processor${guess ? `; did you mean ${guess}?` : ''}`);
   return Number.NaN;
@@ -78,7 +78,7 @@ export class Message extends Immediate {
   override parse(line: Line, draft: Draft): boolean {
     if (!line.skipPrefix('sendmsg', OPEN)) return super.parse(line, draft);
     // A message given by name is held to what that message takes; one given by number, only to the fields' widths.
-    const strict = line.kind() === WORD;
+    const strict = this.names.find(line.word()) !== undefined;
     const id = parseNamed(line, 'a message', this.names, this.spec.fields.operation ? 15 : 255);
     if (Number.isNaN(id)) return false;
     const operations = this.dialect.names(this.names.nameOf(id) ?? '');

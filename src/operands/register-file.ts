@@ -20,6 +20,8 @@ interface Bank {
   readonly prefix: string;
   readonly first: number;
   readonly size: number;
+  /** Its index in `Line.nextFree`, or -1. */
+  readonly counter: number;
 }
 
 /** What a word means as a register. A bank's prefix alone has no code, and needs an index after it. */
@@ -35,6 +37,14 @@ const COMPUTED_FROM: Readonly<Record<string, readonly string[]>> = {
   src_vccz: ['vcc'],
   src_execz: ['exec'],
 };
+/** Names of registers that only some processors have. On the others they are no symbols either. */
+const RESERVED =
+  /^(null|(flat_scratch|xnack_mask|tba|tma)(_lo|_hi)?|(src_)?((shared|private)_(base|limit)|pops_exiting_wave_id|lds_direct|vccz|execz|scc)|src_flat_scratch_base_(lo|hi)|pc)$/;
+
+export function isReservedName(name: string): boolean {
+  return RESERVED.test(name);
+}
+
 const NOT_A_REGISTER: Meaning = { bank: undefined, code: -1, count: 0, half: NO_HALF };
 const halfOf = (suffix: string | undefined): number => (suffix === '.l' ? 0 : suffix === '.h' ? 1 : NO_HALF);
 
@@ -52,15 +62,14 @@ export class RegisterFile {
   private readonly pairs: Names;
   private readonly values: Names;
   private readonly vectorAlignment: number;
-  private readonly meanings = new WeakMap<Word, Meaning>();
 
   constructor(settings: Readonly<Record<string, number>>, names: (list: string) => Names) {
     this.banks = [
-      { prefix: 'v', first: VGPR, size: 256 },
-      { prefix: 's', first: 0, size: settings.sgprs },
-      { prefix: 'ttmp', first: settings.firstTtmp, size: settings.ttmps },
-      { prefix: 'a', first: AGPR, size: 256 },
-      { prefix: 'acc', first: AGPR, size: 256 },
+      { prefix: 'v', first: VGPR, size: 256, counter: 0 },
+      { prefix: 's', first: 0, size: settings.sgprs, counter: 1 },
+      { prefix: 'ttmp', first: settings.firstTtmp, size: settings.ttmps, counter: -1 },
+      { prefix: 'a', first: AGPR, size: 256, counter: 2 },
+      { prefix: 'acc', first: AGPR, size: 256, counter: 2 },
     ];
     this.singles = names('registers');
     this.pairs = names('pairs');
@@ -129,10 +138,10 @@ export class RegisterFile {
       this.half = halfOf(line.word());
       if (this.half !== NO_HALF) line.at++;
     }
-    return (
-      this.code + this.count <= bank.first + bank.size ||
-      line.fail(`the last ${bank.prefix} register is ${bank.prefix}${bank.size - 1}`, token)
-    );
+    const end = this.code + this.count - bank.first;
+    if (end > bank.size) return line.fail(`the last ${bank.prefix} register is ${bank.prefix}${bank.size - 1}`, token);
+    if (bank.counter >= 0 && end > line.nextFree[bank.counter]) line.nextFree[bank.counter] = end;
+    return true;
   }
 
   private parseList(line: Line): boolean {
@@ -163,12 +172,11 @@ export class RegisterFile {
   }
 
   private meaningOf(word: Word): Meaning {
-    let meaning = this.meanings.get(word);
-    if (!meaning) {
-      meaning = this.interpret(word.text);
-      this.meanings.set(word, meaning);
+    if (word.registerFile !== this) {
+      word.register = this.interpret(word.text);
+      word.registerFile = this;
     }
-    return meaning;
+    return word.register as Meaning;
   }
 
   private interpret(text: string): Meaning {

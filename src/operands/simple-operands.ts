@@ -1,7 +1,7 @@
 // Operands that are a fixed word, a number or a name.
-import { parseRange } from '../lexer/expression.ts';
+import { parseRange, readExpression } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
-import { COLON, END, WORD } from '../lexer/tokens.ts';
+import { COLON, END } from '../lexer/tokens.ts';
 import { fieldWidth, type Pattern, patternOf, signExtend, type Words } from '../model/bits.ts';
 import { dataType } from '../model/data-types.ts';
 import { Constants, smallOrHex } from './constants.ts';
@@ -95,8 +95,9 @@ export class LiteralOperand extends Operand {
     draft.note(LITERAL, 1);
     draft.hasLiteral = true;
     const literal = text.float ? (constants.literal as number) : Number(text.value);
+    const field = this.spec.fields.literal ?? [];
     return (
-      draft.claim(this.spec.fields.literal ?? [], literal) ||
+      (text.pending ? text.defer(draft, field) : draft.claim(field, literal)) ||
       line.fail('this needs a second literal, and an instruction has only one', token)
     );
   }
@@ -119,13 +120,24 @@ export class Immediate extends Operand {
   }
 
   override parse(line: Line, draft: Draft): boolean {
-    if (this.has('optional') && (line.kind() === END || line.kind() === WORD)) return true;
+    if (this.has('optional') && (line.kind() === END || line.atKeyword())) return true;
     return this.store(draft, parseRange(line, this.spec.role, this.min, this.max));
   }
 }
 
 /** The distance of a jump in words, from the next instruction. */
 export class BranchOffset extends Immediate {
+  override parse(line: Line, draft: Draft): boolean {
+    const start = line.at;
+    if (this.dialect.registers.startsAt(line, start)) return line.fail('expected a label or a number');
+    const expression = readExpression(line);
+    if (typeof expression === 'object') {
+      return draft.defer({ kind: 'branch', field: this.field, expression, start, end: line.at });
+    }
+    line.at = start;
+    return super.parse(line, draft);
+  }
+
   /** In bytes, from the start of this instruction. */
   distance(words: Words): number {
     return 4 + 4 * signExtend(this.read(words), this.bits);

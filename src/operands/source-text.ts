@@ -1,9 +1,11 @@
 // The text of a register or constant with its input modifiers, whatever operand it is meant for.
-import { parseExpression, parsePrimary } from '../lexer/expression.ts';
+import { type Pending, readExpression, readPrimary } from '../lexer/expression.ts';
 import type { Integer, Line } from '../lexer/line.ts';
-import { BAR, CLOSE, END, FLOAT, MINUS, OPEN, WORD } from '../lexer/tokens.ts';
+import { BAR, CLOSE, END, FLOAT, MINUS, OPEN } from '../lexer/tokens.ts';
+import type { Field } from '../model/bits.ts';
 import type { SourceNumber } from './constants.ts';
-import type { RegisterFile } from './register-file.ts';
+import type { Draft } from './draft.ts';
+import { isReservedName, type RegisterFile } from './register-file.ts';
 
 export class SourceText implements SourceNumber {
   /** If so, the register file holds which one. */
@@ -15,9 +17,14 @@ export class SourceText implements SourceNumber {
   sext = false;
   /** Whether `lit()` asks for a literal even where an inline constant would do. */
   forcedLiteral = false;
+  /** An expression that has no value yet, and so needs a literal. `value` is then 0. */
+  pending: Pending | undefined = undefined;
+  private pendingStart = 0;
+  private pendingEnd = 0;
 
   parse(line: Line, registers: RegisterFile): boolean {
     this.neg = this.abs = this.sext = this.forcedLiteral = false;
+    this.pending = undefined;
     this.register = registers.startsAt(line, line.at);
     if (this.register) return registers.parse(line);
     if (line.kind() === MINUS && line.nextKind() === MINUS)
@@ -45,6 +52,12 @@ export class SourceText implements SourceNumber {
     return true;
   }
 
+  /** Leaves the literal in `field` to the pending expression. Fails if the instruction has another literal. */
+  defer(draft: Draft, field: Field): boolean {
+    const expression = this.pending as Pending;
+    return draft.defer({ kind: 'literal', field, expression, start: this.pendingStart, end: this.pendingEnd });
+  }
+
   private parseNumber(line: Line, inBars: boolean): boolean {
     const negative = line.kind() === MINUS;
     this.float = (negative ? line.nextKind() : line.kind()) === FLOAT;
@@ -54,10 +67,22 @@ export class SourceText implements SourceNumber {
       return true;
     }
     if (line.kind() === END) return line.fail('an operand is missing');
-    if (line.kind() === WORD) return line.fail(`'${line.word()}' is neither a number nor a register of this processor`);
+    if (line.atKeyword() && (!line.scope || isReservedName(line.word()))) {
+      return line.fail(`'${line.word()}' is neither a number nor a register of this processor`);
+    }
+    const start = line.at;
     // Between bars, a bar closes the operand and is no operator.
-    if (!(inBars ? parsePrimary(line) : parseExpression(line))) return false;
-    this.value = line.value;
+    const expression = inBars ? readPrimary(line) : readExpression(line);
+    if (expression === undefined) return false;
+    if (typeof expression !== 'object') {
+      this.value = expression;
+      return true;
+    }
+    if (this.neg || this.abs || this.sext) return line.fail('a modifier needs a value that is known here', start);
+    this.value = 0;
+    this.pending = expression;
+    this.pendingStart = start;
+    this.pendingEnd = line.at;
     return true;
   }
 }

@@ -290,12 +290,14 @@ export class Source extends Operand {
     if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
     if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
     const field = this.spec.fields.literal;
-    const code = parsed.forcedLiteral ? LITERAL : constants.code;
+    const code = parsed.forcedLiteral || parsed.pending ? LITERAL : constants.code;
     draft.note(code, 1);
     if (code !== LITERAL) return this.setScalar(draft, code);
     if (!field || !this.accepts('l')) return this.refuseClass('l');
     if (constants.literal === undefined) return 'cannot have this number as a literal';
-    if (!draft.claim(field, constants.literal)) return 'needs a second literal, and an instruction has only one';
+    if (!(parsed.pending ? parsed.defer(draft, field) : draft.claim(field, constants.literal))) {
+      return 'needs a second literal, and an instruction has only one';
+    }
     draft.hasLiteral = true;
     return this.setScalar(draft, code);
   }
