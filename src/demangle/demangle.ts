@@ -22,15 +22,27 @@ const SPECIAL_NAMES: Readonly<Record<string, readonly [string, 'type' | 'name']>
 
 /** The declaration that a symbol stands for. Any other text is returned as it is. */
 export function demangle(symbol: string): string {
+  return read(symbol, (parser) => {
+    const { text } = parser.encoding();
+    const suffix = symbol.slice(parser.at);
+    if (suffix === '') return text;
+    return suffix[0] === '.' ? `${text} (${suffix})` : parser.fail();
+  });
+}
+
+/** The name in that declaration, without return type and parameters: `blas::axpy<float>`. */
+export function demangledName(symbol: string): string {
+  return read(symbol, (parser) => entityName(parser, new Signature()).text);
+}
+
+function read(symbol: string, rule: (parser: Parser) => string): string {
   if (!symbol.startsWith('_Z') || symbol.length > MAX_DEMANGLED_LENGTH) return symbol;
   if (symbol.includes(MAYBE_OPEN) || symbol.includes(MAYBE_CLOSE)) return symbol;
   const parser = new Parser(symbol, GRAMMAR);
   parser.at = 2;
   try {
-    const { text } = parser.encoding();
-    const suffix = symbol.slice(parser.at);
-    if (suffix !== '' && suffix[0] !== '.') return symbol;
-    return (parser.hasComparison ? settle(text, false) : text) + (suffix && ` (${suffix})`);
+    const text = rule(parser);
+    return parser.hasComparison ? settle(text, false) : text;
   } catch (error) {
     // Text is joined before its length is checked, and the engine may refuse first.
     if (error === NOT_MANGLED || error instanceof RangeError) return symbol;

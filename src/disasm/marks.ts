@@ -7,6 +7,8 @@ import type { CodeObject } from '../object/code-object.ts';
 
 const PLAIN_OPERAND = /^[\w$.@]+$/;
 
+export type Rename = (name: string) => string;
+
 /** A name for an address in a listing: a symbol, or one that the listing makes up. */
 export class Mark {
   readonly address: number;
@@ -14,6 +16,7 @@ export class Mark {
   readonly #origin: Pick<ElfSymbol, 'name' | 'nameBytes'>;
   #text: Uint8Array | undefined;
   #operand: Uint8Array | undefined;
+  #renamed: Uint8Array | undefined;
 
   constructor(address: number, type: number, origin: ElfSymbol | string) {
     this.address = address;
@@ -32,6 +35,13 @@ export class Mark {
       this.#text = isPrintableAscii(bytes) ? bytes : utf8Bytes(terminalSafe(this.name));
     }
     return this.#text;
+  }
+
+  /** Like `text`. One listing always gives the same `rename`. */
+  shown(rename: Rename | undefined): Uint8Array {
+    if (!rename) return this.text;
+    this.#renamed ??= utf8Bytes(terminalSafe(rename(this.name)));
+    return this.#renamed;
   }
 
   /** The name as an assembler reads it: in quotes unless it is an identifier. */

@@ -5,6 +5,7 @@ import type { Section } from '../elf/elf-file.ts';
 import type { MachineAt } from '../flow/machines.ts';
 import type { CodeObject } from '../object/code-object.ts';
 import { startOf } from '../object/functions.ts';
+import type { Selector } from '../object/select-names.ts';
 import { compareMarks, Mark, marksIn, stretchesOf } from './marks.ts';
 
 /** A function, or code or data between functions. */
@@ -24,6 +25,8 @@ export interface Routine {
 export interface Program {
   readonly code: Uint8Array;
   readonly address: number;
+  /** Bare machine code has none. */
+  readonly section?: Section;
   readonly routines: readonly Routine[];
 }
 
@@ -32,12 +35,15 @@ export function rawProgram(code: Uint8Array, machine: Machine): Program {
   return { code, address: 0, routines: [routine] };
 }
 
-/** The code sections of an object; with `pattern`, only the functions that it selects. */
-export function* programsOf(object: CodeObject, machineAt: MachineAt, pattern?: string): Generator<Program> {
-  for (const section of object.codeSections) {
-    const all = routinesOf(object, section, machineAt);
-    const routines = pattern === undefined ? all : selectRoutines(all, pattern);
-    if (routines.length > 0) yield { code: object.elf.contents(section).read(), address: section.address, routines };
+/** The code sections of an object; with `select`, only the functions that it keeps. */
+export function* programsOf(object: CodeObject, machineAt: MachineAt, select?: Selector): Generator<Program> {
+  const sections = object.codeSections.map((section) => ({ section, all: routinesOf(object, section, machineAt) }));
+  const functions = select && sections.flatMap(({ all }) => all.filter(({ machine }) => machine));
+  const kept = functions && new Set(select(functions, ({ title }) => title?.name ?? ''));
+  for (const { section, all } of sections) {
+    const routines = kept ? all.filter((routine) => kept.has(routine)) : all;
+    if (routines.length === 0) continue;
+    yield { code: object.elf.contents(section).read(), address: section.address, section, routines };
   }
 }
 
@@ -66,25 +72,4 @@ function routinesOf(object: CodeObject, section: Section, machineAt: MachineAt):
     }
   }
   return routines;
-}
-
-/** A whole name if there is one, else part of a name; or a whole name with `*` for any text. */
-function selectRoutines(routines: readonly Routine[], pattern: string): Routine[] {
-  const matching = (wanted: string) =>
-    routines.filter(({ title, machine }) => machine && title && matchesWildcards(title.name, wanted));
-  const whole = matching(pattern);
-  return whole.length > 0 || pattern.includes('*') ? whole : matching(`*${pattern}*`);
-}
-
-function matchesWildcards(name: string, pattern: string): boolean {
-  const [first, ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return name === first;
-  let at = first.length;
-  for (const part of rest) {
-    at = name.indexOf(part, at);
-    if (at < 0) return false;
-    at += part.length;
-  }
-  return name.startsWith(first) && name.slice(at).endsWith(last);
 }

@@ -5,6 +5,7 @@ import { instructionsOf } from '../../disasm/records.ts';
 import { programsOf, rawProgram } from '../../disasm/routines.ts';
 import { machinesOf } from '../../flow/machines.ts';
 import type { Entry } from '../../object/entry.ts';
+import { selectorFor } from '../../object/select-names.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { colouringSink, wantsColour } from '../colour.ts';
 import { defineCommand } from '../command.ts';
@@ -54,7 +55,13 @@ branch target. Without --mcpu it lists the code for all targets in the file.`,
     let listedAny = false;
     await forEachCodeObject(source, { mcpu: options.mcpu, decodes: true }, (entry) => {
       const object = entry.open();
-      const programs = [...programsOf(object, machinesOf(object, mode), options.kernel)];
+      const programs = [
+        ...programsOf(
+          object,
+          machinesOf(object, mode),
+          options.kernel === undefined ? undefined : selectorFor(options.kernel),
+        ),
+      ];
       if (programs.length === 0 && options.kernel !== undefined) return;
       if (json) {
         json.add(instructionsOf(programs, { object: entry.index, target: entry.targetName }));

@@ -5,7 +5,7 @@ import type { Section } from '../../elf/elf-file.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import { hex, writeHex } from '../hex.ts';
 import type { BranchNames } from '../lines.ts';
-import { type Mark, marksIn } from '../marks.ts';
+import { type Mark, marksIn, type Rename } from '../marks.ts';
 
 const [SPACE, OPENING, CLOSING] = utf8Bytes(' <>');
 const PLUS_HEX = utf8Bytes('+0x');
@@ -35,11 +35,13 @@ class MarkIndex {
 export class SymbolNames implements BranchNames {
   readonly #object: CodeObject;
   readonly #section: Section;
+  readonly #rename: Rename | undefined;
   readonly #own: MarkIndex;
   readonly #labels = new Map<number, Mark>();
   readonly #others = new Map<Section | undefined, MarkIndex>();
 
-  constructor(object: CodeObject, section: Section, marks: readonly Mark[]) {
+  constructor(object: CodeObject, section: Section, marks: readonly Mark[], rename: Rename | undefined) {
+    this.#rename = rename;
     this.#object = object;
     this.#section = section;
     this.#own = new MarkIndex(marks);
@@ -61,7 +63,7 @@ export class SymbolNames implements BranchNames {
     if (!mark) return;
     output.byte(SPACE);
     output.byte(OPENING);
-    output.append(mark.text);
+    output.append(mark.shown(this.#rename));
     const distance = address - mark.address;
     if (distance !== 0) for (const byte of PLUS_HEX) output.byte(byte);
     if (distance > 0) writeHex(output, distance);

@@ -13,7 +13,7 @@ import { descriptorText, undecodedText } from '../../object/descriptor-text.ts';
 import { printerFor } from '../../syntax/printer.ts';
 import { scanBranches } from '../branch-scan.ts';
 import { hex, writeData } from '../hex.ts';
-import { LineWriter } from '../lines.ts';
+import { LineWriter, zeroRunAt } from '../lines.ts';
 import { compareMarks, Mark, marksIn, type Stretch, stretchesOf } from '../marks.ts';
 import { SymbolNames, unsignedOrder } from './branch-names.ts';
 import { isChosen, type ObjdumpOptions } from './options.ts';
@@ -54,7 +54,7 @@ class SectionListing {
     let marks = marksIn(object, section);
     if (options.symbolizeOperands) marks = [...marks, ...this.#labelsForBranches(marks)].sort(compareMarks);
     this.#stretches = stretchesOf(section, marks);
-    const names = new SymbolNames(object, section, marks);
+    const names = new SymbolNames(object, section, marks, options.rename);
     this.#lines = new LineWriter(output, this.#code, section.address, names, !options.zeros);
 
     this.#relocations = options.relocations ? object.relocationsFor(section) : [];
@@ -65,19 +65,20 @@ class SectionListing {
   write(found: Set<string>): void {
     const output = this.#output;
     const { address, name } = this.#section;
-    const { symbols, startAddress, stopAddress, leadingAddresses } = this.#options;
+    const { symbols, startAddress, stopAddress, leadingAddresses, rename } = this.#options;
+    const nameOf = (mark: Mark): string => rename?.(mark.name) ?? mark.name;
     let heading = `\nDisassembly of section ${terminalSafe(name)}:\n`;
     for (const stretch of this.#stretches) {
       const start = address + stretch.start;
-      const titles = symbols.size > 0 ? stretch.marks.filter((mark) => symbols.has(mark.name)) : [stretch.title];
+      const titles = symbols.size > 0 ? stretch.marks.filter((mark) => symbols.has(nameOf(mark))) : [stretch.title];
       if (titles.length === 0 || start >= stopAddress) continue;
-      if (symbols.size > 0) for (const title of titles) found.add(title.name);
+      if (symbols.size > 0) for (const title of titles) found.add(nameOf(title));
       if (address + stretch.end <= startAddress) continue;
 
       const opening = leadingAddresses ? `${hex(start, 16)} <` : '<';
       for (const title of titles) {
         output.text(title === titles[0] ? `${heading}\n${opening}` : opening);
-        output.append(title.text);
+        output.append(title.shown(rename));
         output.append(TITLE_END);
       }
       heading = '';
@@ -125,13 +126,17 @@ class SectionListing {
     const { address } = this.#section;
     const printer = printerFor(this.#machineAt(this.#section, address + start));
     const relocated = this.#relocated;
+    const { notesAt, zeros } = this.#options;
+    const code = viewOf(this.#code);
     let next = countUpTo(relocated, start - 1);
     for (let at = start; at < end; ) {
       const pause = next < relocated.length ? Math.min(relocated[next], end) | 0 : end;
-      at = this.#lines.write(printer, at, Math.min(pause + 1, end), pause);
+      if (notesAt && (zeros || zeroRunAt(code, at, pause) === 0))
+        this.#output.text(notesAt(this.#section, address + at));
+      at = this.#lines.write(printer, at, notesAt ? at + 1 : Math.min(pause + 1, end), pause);
       for (; next < relocated.length && relocated[next] < at; next++) {
         const place = this.#options.leadingAddresses ? `${hex(address + relocated[next], 16)}:  ` : '';
-        this.#output.text(`\t\t${place}${describeRelocation(this.#relocations[next]).join('\t')}\n`);
+        this.#output.text(`\t\t${place}${describeRelocation(this.#relocations[next], this.#options).join('\t')}\n`);
       }
     }
   }

@@ -1,5 +1,6 @@
 import type { Mode } from '../../codec/machine.ts';
 import type { Section } from '../../elf/elf-file.ts';
+import type { Rename } from '../marks.ts';
 
 /** What llvm-objdump's flags select. */
 export interface ObjdumpOptions {
@@ -15,7 +16,13 @@ export interface ObjdumpOptions {
   readonly relocations: boolean;
   readonly symbolizeOperands: boolean;
   readonly leadingAddresses: boolean;
+  /** How the names of symbols are shown, if not as they are. */
+  readonly rename?: Rename;
+  readonly notesAt?: NotesAt;
 }
+
+/** The lines to print in front of an instruction. It is asked about each, in the order of the listing. */
+export type NotesAt = (section: Section, address: number) => string;
 
 export function isChosen({ name }: Section, { sections }: ObjdumpOptions): boolean {
   return sections.size === 0 || sections.has(name);

@@ -56,7 +56,7 @@ export function writeSymbolTable(output: Output, object: CodeObject, options: Ob
     const flags = `${scopeOf(symbol)}${binding === elf.STB_WEAK ? 'w' : ' '}  ${TYPE_COLUMNS[symbol.type] ?? '   '}`;
     const place = section ? terminalSafe(section.name) : (PSEUDO_SECTIONS[sectionIndex] ?? '*UND*');
     const visibility = VISIBILITIES[other] ?? ` 0x${hex(other, 2)}`;
-    output.text(`${hex(value, 16)} ${flags} ${place}\t${hex(size, 16)}${visibility} ${nameOf(symbol)}\n`);
+    output.text(`${hex(value, 16)} ${flags} ${place}\t${hex(size, 16)}${visibility} ${nameOf(symbol, options)}\n`);
   }
 }
 
@@ -66,8 +66,8 @@ function scopeOf({ section, sectionIndex, binding }: ElfSymbol): string {
   return binding === elf.STB_LOCAL ? 'l' : 'g';
 }
 
-function nameOf({ type, section, name }: ElfSymbol): string {
-  return terminalSafe(type === elf.STT_SECTION && section ? section.name : name);
+function nameOf({ type, section, name }: ElfSymbol, { rename }: ObjdumpOptions): string {
+  return terminalSafe(type === elf.STT_SECTION && section ? section.name : (rename?.(name) ?? name));
 }
 
 export function writeRelocationTables(output: Output, object: CodeObject, options: ObjdumpOptions): void {
@@ -80,13 +80,16 @@ export function writeRelocationTables(output: Output, object: CodeObject, option
     output.text(`${'OFFSET'.padEnd(16)} ${'TYPE'.padEnd(24)} VALUE\n`);
     for (const relocation of object.relocationsFor(section)) {
       if (relocation.offset < options.startAddress || relocation.offset > options.stopAddress) continue;
-      const [type, value] = describeRelocation(relocation);
+      const [type, value] = describeRelocation(relocation, options);
       output.text(`${hex(relocation.offset, 16)} ${type.padEnd(24)} ${value}\n`);
     }
   }
 }
 
-export function describeRelocation({ type, symbol, addend = 0n }: Relocation): [type: string, value: string] {
+export function describeRelocation(
+  { type, symbol, addend = 0n }: Relocation,
+  options: ObjdumpOptions,
+): [type: string, value: string] {
   const distance = addend === 0n ? '' : addend < 0n ? `-0x${hex(-addend)}` : `+0x${hex(addend)}`;
-  return [relocationName(type) ?? 'Unknown', (symbol ? nameOf(symbol) : '*ABS*') + distance];
+  return [relocationName(type) ?? 'Unknown', (symbol ? nameOf(symbol, options) : '*ABS*') + distance];
 }

@@ -1,0 +1,142 @@
+import { unzlibSync } from 'fflate';
+import { bytesUntilNul, readText, readU64 } from '../base/bytes.ts';
+import type { InputError } from '../base/errors.ts';
+import { type Slice, viewOf } from '../base/source.ts';
+import { ET_REL } from '../elf/constants.ts';
+import type { ElfFile, Section } from '../elf/elf-file.ts';
+import type { Relocation } from '../elf/relocations.ts';
+import { MAX_DEBUG_SECTION_BYTES } from './limits.ts';
+
+const SHF_COMPRESSED = 0x800;
+const ELFCOMPRESS_ZLIB = 1;
+const COMPRESSION_HEADER_SIZE = 24;
+/** In place of a 32-bit length, this announces the 64-bit format. */
+const WIDE_FORMAT = 0xffffffff;
+
+/** An ELF file that may have debug sections. A `CodeObject` is one. */
+export interface DebugFile {
+  readonly elf: ElfFile;
+  relocationsFor(section: Section): Relocation[];
+}
+
+interface DebugSection {
+  readonly name: string;
+  readonly stored: Slice;
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  readonly relocations: ReadonlyMap<number, Relocation>;
+}
+
+/** The debug sections of a file, each read when first used. One that is missing is empty. */
+export class DebugSections {
+  readonly #file: DebugFile;
+  readonly #sections = new Map<string, DebugSection>();
+
+  constructor(file: DebugFile) {
+    this.#file = file;
+  }
+
+  /** `name` is without `.debug_`. */
+  cursor(name: string, at = 0): Cursor {
+    const section = this.#sections.get(name) ?? this.#read(`.debug_${name}`);
+    this.#sections.set(name, section);
+    return new Cursor(section, at);
+  }
+
+  #read(name: string): DebugSection {
+    const { elf } = this.#file;
+    const section = elf.sections.find((each) => each.name === name);
+    const stored = section ? elf.contents(section) : elf.bytes.slice(0, 0, name);
+    const bytes = section && section.flags & SHF_COMPRESSED ? unpack(stored, name) : stored.read();
+    const relocations = section && elf.type === ET_REL ? this.#file.relocationsFor(section) : [];
+    const byOffset = new Map(relocations.map((each) => [each.offset, each]));
+    return { name, stored, bytes, view: viewOf(bytes), relocations: byOffset };
+  }
+}
+
+function unpack(stored: Slice, name: string): Uint8Array {
+  const header = stored.view(0, COMPRESSION_HEADER_SIZE, name);
+  const size = readU64(header, 8);
+  if (header.getUint32(0, true) !== ELFCOMPRESS_ZLIB) throw stored.fault(name, 0, 'only zlib compression is supported');
+  if (size > MAX_DEBUG_SECTION_BYTES) throw stored.fault(name, 8, `${size} bytes are too many to unpack`);
+  const packed = stored.read(COMPRESSION_HEADER_SIZE);
+  try {
+    return unzlibSync(packed, { out: new Uint8Array(size) });
+  } catch {
+    throw stored.fault(name, COMPRESSION_HEADER_SIZE, 'it does not unpack; the file is damaged');
+  }
+}
+
+/** Reads the values of a debug section in turn. */
+export class Cursor {
+  at: number;
+  /** Of the unit that is being read. */
+  end: number;
+  offsetSize = 4;
+  /** In a relocatable file: the section that the last `relocated` value counts from. */
+  base: Section | undefined;
+  readonly #section: DebugSection;
+
+  constructor(section: DebugSection, at: number) {
+    this.#section = section;
+    this.at = at;
+    this.end = section.bytes.length;
+  }
+
+  fault(problem: string): InputError {
+    const { stored, name } = this.#section;
+    return stored.fault(name, Math.min(this.at, stored.size), problem);
+  }
+
+  /** Returns where the bytes start. */
+  skip(length: number): number {
+    if (!(length >= 0 && this.at + length <= this.end)) throw this.fault('it is cut short; the file is damaged');
+    this.at += length;
+    return this.at - length;
+  }
+
+  byte(): number {
+    return this.#section.bytes[this.skip(1)];
+  }
+
+  unsigned(size: number): number {
+    const at = this.skip(size);
+    let value = 0;
+    for (let index = Math.min(size, 8) - 1; index >= 0; index--) value = value * 256 + this.#section.bytes[at + index];
+    return value;
+  }
+
+  /** An address, or an offset in another section. */
+  relocated(size: number = this.offsetSize): number {
+    const relocation = this.#section.relocations.get(this.at);
+    const stored = this.unsigned(size);
+    this.base = relocation?.symbol?.section;
+    return relocation ? (relocation.symbol?.value ?? 0) + Number(relocation.addend ?? stored) : stored;
+  }
+
+  /** A LEB128 number. */
+  varying(isSigned = false): number {
+    let value = 0;
+    for (let scale = 1; ; ) {
+      const byte = this.byte();
+      value += (byte & 0x7f) * scale;
+      scale = Math.min(scale * 128, 2 ** 70);
+      if (byte < 0x80) return isSigned && byte & 0x40 ? value - scale : value;
+    }
+  }
+
+  text(): string {
+    const bytes = bytesUntilNul(this.#section.bytes, this.at);
+    this.skip(bytes.length + 1);
+    return readText(bytes);
+  }
+
+  /** Reads the length of the unit that starts here and passes over it. Returns a cursor for what is in it. */
+  unit(): Cursor {
+    const short = this.unsigned(4);
+    const unit = new Cursor(this.#section, this.skip(short === WIDE_FORMAT ? this.unsigned(8) : short));
+    unit.end = this.at;
+    unit.offsetSize = short === WIDE_FORMAT ? 8 : 4;
+    return unit;
+  }
+}

@@ -1,0 +1,37 @@
+// What `--kernel PATTERN` selects.
+import { demangle, demangledName } from '../demangle/demangle.ts';
+
+/** Keeps the items that are wanted, in their order. */
+export type Selector = <Item>(items: readonly Item[], symbolOf: (item: Item) => string) => Item[];
+
+/**
+ * Selects by whole names if any fits, and else by part of a name. `*` stands for any text in a whole name. A C++
+ * function goes by its symbol, its declaration, and its name with and without template arguments.
+ */
+export function selectorFor(pattern: string): Selector {
+  const parts = pattern.split('*');
+  const fits = (name: string): boolean => matchesWildcards(name, parts);
+  function isWhole(symbol: string): boolean {
+    if (fits(symbol)) return true;
+    if (pattern.startsWith('_Z')) return false;
+    const name = demangledName(symbol);
+    return fits(name) || fits(name.split('<', 1)[0]) || (/[(*]/.test(pattern) && fits(demangle(symbol)));
+  }
+  return (items, symbolOf) => {
+    const whole = items.filter((item) => isWhole(symbolOf(item)));
+    if (whole.length > 0) return whole;
+    return items.filter((item) => symbolOf(item).includes(pattern) || demangle(symbolOf(item)).includes(pattern));
+  };
+}
+
+function matchesWildcards(name: string, parts: readonly string[]): boolean {
+  const [first] = parts;
+  if (parts.length === 1) return name === first;
+  let at = first.length;
+  for (const part of parts.slice(1, -1)) {
+    at = name.indexOf(part, at);
+    if (at < 0) return false;
+    at += part.length;
+  }
+  return name.startsWith(first) && name.slice(at).endsWith(parts[parts.length - 1]);
+}
