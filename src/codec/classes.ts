@@ -2,6 +2,7 @@
 import definitions from '../../isa/rules/classes.json' with { type: 'json' };
 import { readField, type Words } from '../model/bits.ts';
 import type { Processor } from '../model/processors.ts';
+import type { RegisterRange } from '../operands/part.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
 import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
@@ -119,7 +120,6 @@ const PROPERTIES: Readonly<Record<string, (value: string, form: Form, machine: M
   flow: (value, { traits }) => fitsGlob(value, traits.flow ?? 'next'),
   encoding: (value, { encoding }) => fitsGlob(value, encoding.name),
   on: (value, _, { processor }) => appliesTo(value, processor),
-  wave: (value, _, { wave64 }) => wave64 === (value === '64'),
   role: (value, { operands }) => operands.some(({ spec }) => fitsGlob(value, spec.role)),
   with: printedTest,
   /** One bit of a field of the encoding is set: `OP_SEL.3`. */
@@ -132,6 +132,17 @@ const PROPERTIES: Readonly<Record<string, (value: string, form: Form, machine: M
   wide: (value, { operands }) => {
     const operand = operands.find(({ spec }) => spec.role === value);
     return operand !== undefined && ((words) => (operand.registers?.(words)[0]?.count ?? 0) > 2);
+  },
+  /** A destination of this role shares a register with a source. */
+  reuses: (value, { operands }) => {
+    const result = operands.find((operand) => operand.has('written') && fitsGlob(value, operand.spec.role));
+    if (!result) return false;
+    return (words) => {
+      const [written] = result.registers?.(words) ?? [];
+      const overlaps = ({ code, count }: RegisterRange): boolean =>
+        code < written.code + written.count && written.code < code + count;
+      return written !== undefined && operands.some((each) => each !== result && each.registers?.(words).some(overlaps));
+    };
   },
   /** An operand of this role is a destination, or gets the result of an atomic operation. */
   result: (value, { operands }) => {

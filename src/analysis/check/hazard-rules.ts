@@ -1,0 +1,127 @@
+// The rules of `isa/rules/hazards.json`, and the part that each form plays in them. docs/check.md explains the fields.
+import data from '../../../isa/rules/hazards.json' with { type: 'json' };
+import { appliesTo, isIn, type Membership, membership } from '../../codec/classes.ts';
+import type { Form } from '../../codec/form.ts';
+import { type Machine, perMachine } from '../../codec/machine.ts';
+import type { Words } from '../../model/bits.ts';
+import type { Severity } from './finding.ts';
+import { perOperation } from './per-operation.ts';
+import { UseFilter } from './use-filter.ts';
+
+/** Alternatives, each `SELECTOR` or `SELECTOR : REGISTERS`. */
+type Pattern = string | readonly string[];
+
+export interface HazardRule {
+  readonly name: string;
+  readonly on: string;
+  readonly source: string;
+  readonly first: Pattern;
+  readonly second: Pattern;
+  /** A number, one for each count of passes, or none if only `until` ends the hazard. */
+  readonly waits?: number | Readonly<Record<string, number>>;
+  readonly counts?: string;
+  readonly until?: Pattern;
+  readonly untilSecond?: string;
+  readonly replacedBy?: Pattern;
+  readonly relation?: 'same' | 'shifted' | 'hwreg' | 'sameOpcode' | 'otherOpcode';
+  readonly via?: readonly Pattern[];
+  readonly viaWithin?: number;
+  readonly armedBy?: Pattern;
+  readonly once?: boolean;
+  readonly unlessField?: string;
+  readonly atCalls?: boolean;
+  readonly fix?: string;
+  readonly severity?: Severity | 'xnack';
+}
+
+/** One alternative of a pattern, for one form. */
+export interface Side {
+  readonly rule: number;
+  readonly member: Membership;
+  readonly filter: UseFilter | undefined;
+}
+
+/** A form's part in one rule, once the first instruction has been met. */
+export interface Part {
+  readonly second: readonly Side[];
+  readonly until: readonly Side[];
+  readonly replaces: readonly Side[];
+  readonly via: readonly (readonly Side[])[];
+  /** What it adds to the age of an entry. */
+  readonly ages: number;
+}
+
+/** Ages from here up count the instructions of `untilSecond`. */
+export const TALLY = 1 << 16;
+
+export const hazardRulesOf: (machine: Machine) => readonly HazardRule[] = perMachine((machine) =>
+  (data.rules as unknown as HazardRule[]).filter(({ on }) => {
+    const [targets, wave] = on.split(' in wave');
+    return appliesTo(targets, machine.processor) && (wave === undefined || machine.wave64 === (wave === '64'));
+  }),
+);
+
+const NO_SIDES: readonly Side[] = [];
+
+/** What a form is to the rules. Its part in each is worked out when an entry of that rule first meets it. */
+export class Roles {
+  readonly first: readonly Side[];
+  readonly arms: readonly Side[];
+  readonly isNop: boolean;
+  /** Left for the analysis, to note that it has met this form in the code at hand. */
+  stamp = 0;
+  private readonly parts: (Part | undefined)[];
+  private readonly machine: Machine;
+  private readonly form: Form;
+
+  constructor(machine: Machine, form: Form) {
+    const rules = hazardRulesOf(machine);
+    this.machine = machine;
+    this.form = form;
+    this.parts = rules.map(() => undefined);
+    this.first = rules.flatMap(({ first }, rule) => this.sides(first, rule));
+    this.arms = rules.flatMap(({ armedBy }, rule) => this.sides(armedBy, rule));
+    this.isNop = membership('@nop', machine, form) === true;
+  }
+
+  part(rule: number): Part {
+    return this.parts[rule] ?? this.findPart(rule);
+  }
+
+  /** How many wait states must follow it as the first instruction of a rule. */
+  waits({ waits }: HazardRule, words: Words): number {
+    if (typeof waits !== 'object') return waits ?? TALLY;
+    const { machine, form } = this;
+    const found = data.passes.find(({ on, is }) => appliesTo(on, machine.processor) && isIn(is, machine, form, words));
+    return waits[found?.passes ?? 0] ?? 0;
+  }
+
+  private findPart(rule: number): Part {
+    const { second, until, replacedBy, via = [], counts, untilSecond, waits } = hazardRulesOf(this.machine)[rule];
+    const is = (selector: string): boolean => membership(selector, this.machine, this.form) === true;
+    const counted = waits !== undefined && (counts === undefined || is(counts));
+    this.parts[rule] = {
+      second: this.sides(second, rule),
+      until: this.sides(until, rule),
+      replaces: this.sides(replacedBy, rule),
+      via: via.map((step) => this.sides(step, rule)),
+      ages: Number(counted) + (untilSecond && is(untilSecond) ? TALLY : 0),
+    };
+    return this.parts[rule];
+  }
+
+  private sides(pattern: Pattern | undefined, rule: number): readonly Side[] {
+    if (pattern === undefined) return NO_SIDES;
+    const sides: Side[] = [];
+    for (const alternative of typeof pattern === 'string' ? [pattern] : pattern) {
+      const [selector, registers] = alternative.split(' : ');
+      const member = membership(selector, this.machine, this.form);
+      if (!member) continue;
+      const filter = registers === undefined ? undefined : new UseFilter(registers, this.machine, this.form);
+      if (filter?.possible !== false) sides.push({ rule, member, filter });
+    }
+    return sides.length > 0 ? sides : NO_SIDES;
+  }
+}
+
+export const rolesOf = perOperation((machine, form) => new Roles(machine, form));

@@ -1,0 +1,284 @@
+// Finds instructions that follow another more closely than the hardware allows.
+import type { Form } from '../../codec/form.ts';
+import { type Blocks, LEAVES } from '../../flow/blocks.ts';
+import type { DecodedCode } from '../../flow/decoded.ts';
+import { TRANSFERS } from '../../flow/operations.ts';
+import { endOf, FIRST_VGPR, firstOf, overlap, READ, SCC, WRITTEN } from '../../flow/registers.ts';
+import { readField } from '../../model/bits.ts';
+import type { Fault, Severity } from './finding.ts';
+import { type HazardRule, hazardRulesOf, type Roles, rolesOf, type Side, TALLY } from './hazard-rules.ts';
+import { describeHazard, type Hit } from './hazard-text.ts';
+import { AGE, type Analysis, INDEX, KIND, Pending, STRIDE, solve, USE } from './pending.ts';
+
+// An entry's kind is its rule, how many steps of `via` it has passed, and the wait states that it needs.
+// Its age is the wait states that it has had. The marks are four words of armed SGPRs for each rule with `armedBy`.
+const RULE_MASK = 0xff;
+const STEP = 1 << 8;
+const WAITS_SHIFT = 10;
+/** The flags that an entry keeps of a use. */
+const KEPT = READ - 1 + READ + WRITTEN;
+const NO_MATCH = -1;
+/** The bits of the operands of `s_nop` and `s_setreg` that hold the count and the register. */
+const NOP_COUNT = 0xf;
+const HWREG_ID = 0x3f;
+
+let stamps = 0;
+
+class HazardAnalysis implements Analysis {
+  readonly faults = new Map<number, Fault[]>();
+  readonly severities: (Severity | undefined)[];
+  private readonly blocks: Blocks;
+  private readonly code: DecodedCode;
+  private readonly rules: readonly HazardRule[];
+  private readonly roles: readonly (Roles | undefined)[];
+  /** Where each rule's marks start, or -1. */
+  private readonly markStarts: number[];
+  private markCount = 0;
+  private hits: Hit[] = [];
+
+  constructor(blocks: Blocks, xnack: boolean | undefined) {
+    const { code } = blocks;
+    this.blocks = blocks;
+    this.code = code;
+    this.rules = hazardRulesOf(code.machine);
+    this.roles = rolesOf(code);
+    const replays = xnack === false || !code.machine.processor.xnack ? undefined : xnack ? 'error' : 'warning';
+    const possible = this.possibleRules();
+    this.severities = this.rules.map(({ severity = 'error' }, rule) =>
+      !possible[rule] ? undefined : severity === 'xnack' ? replays : severity,
+    );
+    this.markStarts = this.rules.map(({ armedBy }, rule) =>
+      armedBy && this.severities[rule] ? 4 * this.markCount++ : -1,
+    );
+  }
+
+  /** Most rules lack their first or their second instruction in most code. */
+  private possibleRules(): boolean[] {
+    const { ids, count } = this.code;
+    const stamp = ++stamps;
+    const met: Roles[] = [];
+    const begun = this.rules.map(() => false);
+    for (let index = 0; index < count; index++) {
+      const roles = this.roles[ids[index]];
+      if (!roles || roles.stamp === stamp) continue;
+      roles.stamp = stamp;
+      met.push(roles);
+      for (const { rule } of roles.first) begun[rule] = true;
+    }
+    return begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
+  }
+
+  /** Code that returns was called, and its caller may have armed any register. */
+  start(): Pending {
+    const called = this.markCount > 0 && this.blocks.exits.some((exit) => exit & LEAVES);
+    const state = new Pending(new Array(4 * this.markCount).fill(0));
+    if (called) this.armAll(state);
+    return state;
+  }
+
+  joinMarks(known: number, arriving: number): number {
+    return known | arriving;
+  }
+
+  run(block: number, state: Pending): void {
+    const { ids, operations } = this.code;
+    const faults: Fault[] = [];
+    const end = this.blocks.starts[block + 1];
+    for (let index = this.blocks.starts[block]; index < end; index++) {
+      const roles = this.roles[ids[index]];
+      if (!roles) {
+        state.length = 0;
+        continue;
+      }
+      const calls = (operations.flags[ids[index]] & TRANSFERS) !== 0 && this.code.form(index)?.traits.flow === 'call';
+      if (state.length > 0) {
+        this.inspect(state, index, roles, calls || (index === end - 1 && (this.blocks.exits[block] & LEAVES) !== 0));
+        if (this.hits.length > 0) this.settle(state, index, faults);
+        if (calls) state.length = 0;
+        else this.age(state, index, roles);
+      }
+      if (calls) this.armAll(state);
+      if (roles.arms.length > 0) this.arm(state, index, roles, false);
+      if (!calls) this.begin(state, index, roles);
+      if (this.markCount > 0) this.disarm(state, index);
+      if (roles.arms.length > 0) this.arm(state, index, roles, true);
+    }
+    if (faults.length > 0 || this.faults.size > 0) this.faults.set(block, faults);
+  }
+
+  /** The first use that a side picks and that overlaps `within`, unless that is 0; or 0 if the side names none. */
+  private match(sides: readonly Side[], index: number, within: number): number {
+    const { uses, useStarts } = this.code.operations;
+    const id = this.code.ids[index];
+    for (let i = 0; i < sides.length; i++) {
+      const { member, filter } = sides[i];
+      let found = filter ? NO_MATCH : 0;
+      for (let at = useStarts[id]; filter && at < useStarts[id + 1] && found === NO_MATCH; at++) {
+        if ((within === 0 || overlap(uses[at], within)) && filter.takes(uses[at])) found = uses[at];
+      }
+      if (found !== NO_MATCH && (member === true || (member && member(this.code.words(index))))) return found;
+    }
+    return NO_MATCH;
+  }
+
+  private inspect({ entries, length }: Pending, index: number, roles: Roles, leaves: boolean): void {
+    for (let at = 0; at < length; at += STRIDE) {
+      const kind = entries[at + KIND];
+      const { second, via } = roles.part(kind & RULE_MASK);
+      if ((second.length === 0 && !leaves) || (kind & (3 * STEP)) !== via.length * STEP) continue;
+      const rule = this.rules[kind & RULE_MASK];
+      const firstUse = entries[at + USE];
+      const secondUse = this.match(second, index, firstUse);
+      const first = entries[at + INDEX];
+      const age = entries[at + AGE] % TALLY;
+      if (secondUse === NO_MATCH ? !(leaves && rule.atCalls) : !this.related(rule, first, firstUse, index, secondUse, age))
+        continue;
+      const severity = secondUse === NO_MATCH ? 'warning' : (this.severities[kind & RULE_MASK] as Severity);
+      const waits = kind >> WAITS_SHIFT;
+      this.hits.push({ rule, severity, first, firstUse, secondUse: Math.max(secondUse, 0), waits, missing: waits - age });
+    }
+  }
+
+  private related(rule: HazardRule, first: number, firstUse: number, index: number, use: number, age: number): boolean {
+    const { code } = this;
+    const form = code.form(index) as Form;
+    if (rule.unlessField) {
+      const field = form.modifiers.find(({ spec }) => spec.role === rule.unlessField)?.field ?? [];
+      return readField(code.words(index), field) > age;
+    }
+    if (rule.viaWithin !== undefined) {
+      const reads = (other: number): boolean => code.uses(index).some((each) => each & READ && overlap(each, other));
+      const isOther = (each: number): boolean => firstOf(each) >= FIRST_VGPR && !overlap(each, firstUse);
+      return code.uses(first).some((each) => each & WRITTEN && isOther(each) && reads(each));
+    }
+    switch (rule.relation) {
+      case 'same':
+      case 'shifted':
+        return ((firstUse ^ use) % READ === 0) === (rule.relation === 'same');
+      case 'sameOpcode':
+      case 'otherOpcode':
+        return (code.form(first)?.mnemonic === form.mnemonic) === (rule.relation === 'sameOpcode');
+      case 'hwreg':
+        return (code.words(first)[0] & HWREG_ID) === (code.words(index)[0] & HWREG_ID);
+      default:
+        return true;
+    }
+  }
+
+  /** Reports the worst hit for each remedy, and goes on as if it had been applied. */
+  private settle(state: Pending, index: number, faults: Fault[]): void {
+    const { entries } = state;
+    const weight = ({ severity, missing }: Hit): number => missing + (severity === 'error' ? 2 * TALLY : 0);
+    const hits = this.hits.sort((a, b) => weight(b) - weight(a));
+    this.hits = [];
+    for (const hit of hits) {
+      const { rule, severity, missing } = hit;
+      const worst = hits.find((each) => each.rule.fix === rule.fix) === hit;
+      if (worst) faults.push(describeHazard(this.code, index, hit));
+      for (let at = state.length - STRIDE; at >= 0; at -= STRIDE) {
+        const other = this.rules[entries[at + KIND] & RULE_MASK];
+        const mended = worst && other.fix === rule.fix && (severity === 'error' || other.waits === undefined);
+        const fills = rule.fix === undefined || rule.fix === 'v_nop';
+        if (mended && fills) entries[at + AGE] += missing;
+        else if (mended || (other === rule && entries[at + INDEX] === hit.first)) state.remove(at);
+      }
+    }
+  }
+
+  private age(state: Pending, index: number, roles: Roles): void {
+    const { entries } = state;
+    const extra = roles.isNop ? this.code.words(index)[0] & NOP_COUNT : 0;
+    for (let at = state.length - STRIDE; at >= 0; at -= STRIDE) {
+      const kind = entries[at + KIND];
+      const use = entries[at + USE];
+      const { ages, until, replaces, via } = roles.part(kind & RULE_MASK);
+      const step = (kind / STEP) & 3;
+      const within = step < via.length ? this.rules[kind & RULE_MASK].viaWithin : undefined;
+      const age = entries[at + AGE] + (ages === 0 ? 0 : ages + extra);
+      const ended =
+        age % TALLY >= (within ?? kind >> WAITS_SHIFT) ||
+        age >= 2 * TALLY ||
+        (until.length > 0 && this.match(until, index, 0) !== NO_MATCH) ||
+        (replaces.length > 0 && contains(this.match(replaces, index, use), use));
+      if (step < via.length && this.match(via[step], index, 0) !== NO_MATCH) {
+        const restarts = within !== undefined && step + 1 === via.length;
+        if (restarts) state.add(kind + STEP, use, index, 0);
+        else if (!ended) entries[at + KIND] += STEP;
+      }
+      if (ended) state.remove(at);
+      else entries[at + AGE] = age;
+    }
+  }
+
+  private begin(state: Pending, index: number, roles: Roles): void {
+    const { uses, useStarts } = this.code.operations;
+    const id = this.code.ids[index];
+    for (let i = 0; i < roles.first.length; i++) {
+      const side = roles.first[i];
+      if (!this.severities[side.rule]) continue;
+      const { filter } = side;
+      if (!filter) this.enter(state, index, roles, side, 0);
+      for (let at = useStarts[id]; filter && at < useStarts[id + 1]; at++) {
+        if (filter.takes(uses[at])) this.enter(state, index, roles, side, uses[at]);
+      }
+    }
+  }
+
+  private enter(state: Pending, index: number, roles: Roles, { rule, member }: Side, use: number): void {
+    const start = this.markStarts[rule];
+    if (start >= 0 && (state.marks[start + (firstOf(use) >> 5)] & bitsOf(use)) === 0) return;
+    const words = this.code.words(index);
+    if (member !== true && !(member && member(words))) return;
+    const waits = roles.waits(this.rules[rule], words);
+    if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
+  }
+
+  /** A rule that holds `once` is armed after the instruction's own writes, and any other before them, in whole pairs. */
+  private arm({ marks }: Pending, index: number, { arms }: Roles, once: boolean): void {
+    const { uses, useStarts } = this.code.operations;
+    const id = this.code.ids[index];
+    for (const { rule, filter } of arms) {
+      if (this.markStarts[rule] < 0 || (this.rules[rule].once === true) !== once) continue;
+      for (let at = useStarts[id]; at < useStarts[id + 1]; at++) {
+        if (!filter?.takes(uses[at])) continue;
+        const bits = bitsOf(uses[at]);
+        const partners = once ? 0 : ((bits & 0x55555555) << 1) | ((bits >>> 1) & 0x55555555);
+        marks[this.markStarts[rule] + (firstOf(uses[at]) >> 5)] |= bits | partners;
+      }
+    }
+  }
+
+  private disarm({ marks }: Pending, index: number): void {
+    const { uses, useStarts } = this.code.operations;
+    const id = this.code.ids[index];
+    for (let at = useStarts[id]; at < useStarts[id + 1]; at++) {
+      if ((uses[at] & WRITTEN) === 0 || firstOf(uses[at]) >= SCC) continue;
+      for (let rule = 0; rule < this.rules.length; rule++) {
+        const start = this.markStarts[rule];
+        if (start >= 0 && this.rules[rule].once) marks[start + (firstOf(uses[at]) >> 5)] &= ~bitsOf(uses[at]);
+      }
+    }
+  }
+
+  private armAll({ marks }: Pending): void {
+    this.markStarts.forEach((start, rule) => {
+      if (start >= 0) marks.fill(this.rules[rule].once ? 0 : -1, start, start + 4);
+    });
+  }
+}
+
+/** The bits of some SGPRs, in the word of the first. */
+function bitsOf(use: number): number {
+  return ((1 << (endOf(use) - firstOf(use))) - 1) << firstOf(use);
+}
+
+function contains(outer: number, inner: number): boolean {
+  return outer > 0 && firstOf(outer) <= firstOf(inner) && endOf(inner) <= endOf(outer);
+}
+
+/** `xnack` is undefined for code that must run with it on or off. */
+export function findHazards(blocks: Blocks, xnack: boolean | undefined): Fault[] {
+  const analysis = new HazardAnalysis(blocks, xnack);
+  if (analysis.severities.some(Boolean)) solve(blocks, analysis);
+  return [...analysis.faults.values()].flat();
+}

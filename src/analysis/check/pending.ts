@@ -1,0 +1,102 @@
+// What may still be under way at a point of a program, and how that spreads along its paths.
+import { type Blocks, NO_BLOCK } from '../../flow/blocks.ts';
+
+// An entry is four numbers: what kind of thing it is, its registers, its instruction, and how much has happened since.
+export const KIND = 0;
+export const USE = 1;
+export const INDEX = 2;
+export const AGE = 3;
+export const STRIDE = 4;
+
+export class Pending {
+  /** Only the first `length` numbers count. No two entries have the same kind and registers. */
+  readonly entries: number[];
+  length: number;
+  /** Further facts, whose meaning is up to the analysis. */
+  readonly marks: number[];
+
+  constructor(marks: number[], entries: number[] = []) {
+    this.marks = marks;
+    this.entries = entries;
+    this.length = entries.length;
+  }
+
+  copy(): Pending {
+    return new Pending(this.marks.slice(), this.entries.slice(0, this.length));
+  }
+
+  /** Adds an entry, or takes the place of an older one like it. Returns whether anything changed. */
+  add(kind: number, use: number, index: number, age: number): boolean {
+    const { entries } = this;
+    let at = 0;
+    while (at < this.length && (entries[at + USE] !== use || entries[at + KIND] !== kind)) at += STRIDE;
+    if (at === this.length) this.length += STRIDE;
+    else if (entries[at + AGE] <= age) return false;
+    entries[at + KIND] = kind;
+    entries[at + USE] = use;
+    entries[at + INDEX] = index;
+    entries[at + AGE] = age;
+    return true;
+  }
+
+  /** The last entry moves into its place, so a loop that removes runs backwards. */
+  remove(at: number): void {
+    const { entries } = this;
+    const last = this.length - STRIDE;
+    entries[at + KIND] = entries[last + KIND];
+    entries[at + USE] = entries[last + USE];
+    entries[at + INDEX] = entries[last + INDEX];
+    entries[at + AGE] = entries[last + AGE];
+    this.length = last;
+  }
+}
+
+export interface Analysis {
+  /** The state at the entry, or at the start of a block that no known path reaches. */
+  start(isEntry: boolean): Pending;
+  /** Takes a state through a block. The last call for each block has all that can reach it. */
+  run(block: number, state: Pending): void;
+  joinMarks(known: number, arriving: number, roundLoop: boolean): number;
+}
+
+/** Runs the blocks in order, and a loop again for as long as its back edge brings something new. */
+export function solve(blocks: Blocks, analysis: Analysis): void {
+  const { count, order, ranks, next, taken } = blocks;
+  const before = new Array<Pending | undefined>(count);
+  const due = new Uint8Array(count).fill(1);
+  let earliest = count;
+  const send = (state: Pending, rank: number, block: number): void => {
+    if (block === NO_BLOCK) return;
+    const roundLoop = ranks[block] <= rank;
+    const known = before[block];
+    if (!known) before[block] = state.copy();
+    else if (!join(analysis, known, state, roundLoop)) return;
+    due[ranks[block]] = 1;
+    if (roundLoop) earliest = Math.min(earliest, ranks[block]);
+  };
+  for (let first = 0; first < count; first = earliest) {
+    earliest = count;
+    for (let rank = due.indexOf(1, first); rank >= 0; rank = due.indexOf(1, rank + 1)) {
+      const block = order[rank];
+      due[rank] = 0;
+      before[block] ??= analysis.start(block === 0);
+      const state = before[block].copy();
+      analysis.run(block, state);
+      send(state, rank, next[block]);
+      send(state, rank, taken[block]);
+    }
+  }
+}
+
+function join(analysis: Analysis, known: Pending, { marks, entries, length }: Pending, roundLoop: boolean): boolean {
+  let changed = false;
+  for (let i = 0; i < marks.length; i++) {
+    const joined = analysis.joinMarks(known.marks[i], marks[i], roundLoop);
+    if (joined !== known.marks[i]) changed = true;
+    known.marks[i] = joined;
+  }
+  for (let at = 0; at < length; at += STRIDE) {
+    if (known.add(entries[at + KIND], entries[at + USE], entries[at + INDEX], entries[at + AGE])) changed = true;
+  }
+  return changed;
+}
