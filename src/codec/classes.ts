@@ -141,7 +141,9 @@ const PROPERTIES: Readonly<Record<string, (value: string, form: Form, machine: M
       const [written] = result.registers?.(words) ?? [];
       const overlaps = ({ code, count }: RegisterRange): boolean =>
         code < written.code + written.count && written.code < code + count;
-      return written !== undefined && operands.some((each) => each !== result && each.registers?.(words).some(overlaps));
+      return (
+        written !== undefined && operands.some((each) => each !== result && each.registers?.(words).some(overlaps))
+      );
     };
   },
   /** An operand of this role is a destination, or gets the result of an atomic operation. */

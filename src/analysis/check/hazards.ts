@@ -131,11 +131,21 @@ class HazardAnalysis implements Analysis {
       const secondUse = this.match(second, index, firstUse);
       const first = entries[at + INDEX];
       const age = entries[at + AGE] % TALLY;
-      if (secondUse === NO_MATCH ? !(leaves && rule.atCalls) : !this.related(rule, first, firstUse, index, secondUse, age))
+      if (
+        secondUse === NO_MATCH ? !(leaves && rule.atCalls) : !this.related(rule, first, firstUse, index, secondUse, age)
+      )
         continue;
       const severity = secondUse === NO_MATCH ? 'warning' : (this.severities[kind & RULE_MASK] as Severity);
       const waits = kind >> WAITS_SHIFT;
-      this.hits.push({ rule, severity, first, firstUse, secondUse: Math.max(secondUse, 0), waits, missing: waits - age });
+      this.hits.push({
+        rule,
+        severity,
+        first,
+        firstUse,
+        secondUse: Math.max(secondUse, 0),
+        waits,
+        missing: waits - age,
+      });
     }
   }
 

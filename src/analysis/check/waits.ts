@@ -42,7 +42,10 @@ interface Model {
 const modelOf = perMachine((machine: Machine): Model => {
   const { counters, queues } = counterModelOf(machine);
   const tells = (name: string): number =>
-    queues.reduce((bits, each, i) => (each.counter === name || each.alsoBy?.includes(name) ? bits | (1 << i) : bits), 0);
+    queues.reduce(
+      (bits, each, i) => (each.counter === name || each.alsoBy?.includes(name) ? bits | (1 << i) : bits),
+      0,
+    );
   return {
     counters,
     queues,
@@ -116,7 +119,8 @@ class WaitAnalysis implements Analysis {
       }
       for (let at = state.length - STRIDE; at >= 0; at -= STRIDE) {
         const queue = entries[at + KIND];
-        if ((queuesOf[counter] & (1 << queue)) === 0 || count > (queues[queue].ordered ? entries[at + AGE] : 0)) continue;
+        if ((queuesOf[counter] & (1 << queue)) === 0 || count > (queues[queue].ordered ? entries[at + AGE] : 0))
+          continue;
         if (this.covers && this.model.counterOf[queue] === counter) {
           this.covers.set(index, (this.covers.get(index) ?? new Set<number>()).add(entries[at + INDEX]));
         }
