@@ -19,25 +19,46 @@ const MAX_QUERY_WORDS = 16;
 
 const FILLERS = ' a an the of to in into on for from by with is it do does how what which i instruction instructions ';
 
-/** The start that a word's forms share: `multiplies`, `multiply` and `multiplication` all give `multipl`. */
-function stemOf(word: string): string {
-  const stem = word.replace(/(ications?|isons?|ations?|itions?|ions?|ing|ies|ied|es|ed|[esy])$/, '');
-  return stem.length < 3 ? word : stem.replace(/([gmnpt])\1$/, '$1');
+/** Words that the descriptions put differently, as patterns. */
+const SYNONYMS: ReadonlyMap<string, string> = new Map([
+  ['int', 'integer'],
+  ['thread', 'lane'],
+  ['warp', 'wave'],
+  ['wavefront', 'wave'],
+  ['popcnt', 'popcount'],
+  ['divide', 'division|div(?![a-z])'],
+  ['signaling', 'signalling'],
+  ['color', 'colour'],
+]);
+
+const ENDINGS = '(?:ications?|isons?|ations?|itions?|ions?|ing|ies|ied|es|ed|[esy])';
+
+/** Matches all forms of a word: `multiplies`, `multiply` and `multiplication` share the stem `multipl`. */
+function patternOf(word: string): string {
+  const cut = word.replace(new RegExp(`${ENDINGS}$`), '');
+  const stem = cut.length < 3 ? word : cut.replace(/([gmnpt])\1$/, '$1');
+  // A short stem begins too many other words: `sin` is not `single`.
+  const own = stem.length > 3 ? stem : `${stem}${ENDINGS}?(?![a-z])`;
+  return SYNONYMS.has(word) ? `(?:${SYNONYMS.get(word)}|${own})` : own;
 }
 
 function wordsOf(query: string): string[] {
-  const words = query.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  const words = query.toLowerCase().match(/\d+-bit|[a-z\d]+/g) ?? [];
   return [...new Set(words.filter((word) => !FILLERS.includes(` ${word} `)))].slice(0, MAX_QUERY_WORDS);
 }
 
-/** A match counts more in the mnemonic or the first sentence, and where the words stand together. */
+/** A match counts more in the mnemonic or the first sentence, most as its verb, and where the words keep their order. */
 function scoreOf({ mnemonic, summary }: InstructionDescription, words: readonly RegExp[], phrase: RegExp): number {
   const [opening] = summary.split('. ', 1);
-  const places = words.map((word) => (word.test(mnemonic) ? 2 : 0) + (word.test(opening) ? 3 : 0));
-  const together = phrase.test(opening) ? 6 : phrase.test(summary) ? 4 : 0;
+  const places = words.map((word) => opening.search(word));
+  let score = phrase.test(opening) ? 6 : phrase.test(summary) ? 4 : 0;
+  for (const [i, place] of places.entries()) {
+    if (words[i].test(mnemonic)) score += 2;
+    if (place >= 0) score += place === 0 ? 4 : 3;
+    if (i > 0 && places[i - 1] >= 0 && place > places[i - 1]) score += 2;
+  }
   // Of equal matches, the plainest instruction is the likeliest to be meant.
-  const plainness = -mnemonic.split('_').length / 4 - opening.length / 200;
-  return places.reduce((sum, place) => sum + place, together + plainness);
+  return score - mnemonic.split('_').length / 4 - opening.length / 200;
 }
 
 /**
@@ -45,9 +66,9 @@ function scoreOf({ mnemonic, summary }: InstructionDescription, words: readonly 
  * none does, those that hold the most words, provided that this is over half of them.
  */
 export function searchInstructions(query: string, { isa, limit }: SearchOptions = {}): InstructionDescription[] {
-  const sources = wordsOf(query).map((word) => (word.length < 3 ? `${word}(?![a-z\\d])` : stemOf(word)));
-  const words = sources.map((source) => new RegExp(`(?<![a-z\\d])${source}`, 'i'));
-  const phrase = new RegExp(`\\b${sources.join('[a-z]*[ -](?:(?:an?|the|of|to) )?')}`, 'i');
+  const sources = wordsOf(query).map(patternOf);
+  const words = sources.map((source) => new RegExp(`(?<![a-z\\d]|\\d-)${source}`, 'i'));
+  const phrase = new RegExp(`\\b${sources.join('[a-z]*[ -](?:(?:of|to|into) )?(?:(?:an?|the) )?')}`, 'i');
   let needed = (words.length >> 1) + 1;
   let found: InstructionDescription[] = [];
   for (const line of descriptionLines()) {

@@ -1,6 +1,6 @@
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { compressBundle } from '../support/container-builders.ts';
 import { BUNDLE } from '../support/programs.ts';
 
@@ -49,4 +49,27 @@ it('loads tables for loadTarget and open', async () => {
     { bundle: compressBundle(BUNDLE, 2, 'zlib') },
   );
   expect(result).toBe('s_nop s_endpgm v_cmp_lt_f32');
+});
+
+describe('descriptions', () => {
+  const decode = `
+    import { loadDescriptions, target } from 'gfxisa';
+    import 'gfxisa/targets/gfx1100';
+    const gfx1100 = target('gfx1100');
+    const [both] = gfx1100.decode(gfx1100.encode('v_dual_fmac_f32 v0, v1, v2 :: v_dual_sub_f32 v3, v4, v5'));`;
+
+  it('are an error that names the import, but null in JSON, until they are loaded', async () => {
+    const { result } = await runInPage(`${decode}
+      const { description, pair } = JSON.parse(JSON.stringify(both));
+      try { both.description; } catch (error) { done([description, pair.description, error.message]); }`);
+    expect(result).toEqual([null, null, expect.stringContaining('gfxisa/descriptions')]);
+  });
+
+  it.each([
+    `import 'gfxisa/descriptions'; done([both.description, both.pair.formula]);`,
+    'loadDescriptions().then(() => done([both.description, both.pair.formula]));',
+  ])('are there after %s', async (script) => {
+    const { result } = await runInPage(decode + script);
+    expect(result).toEqual([expect.stringContaining('Multiplies'), 'vdst = src0 - src1']);
+  });
 });

@@ -83,7 +83,14 @@ describe('the descriptions', () => {
 
 describe('the search', () => {
   it.each([
-    ['population count', /bcnt/],
+    ['population count', /bcnt(1|_)/],
+    ['convert float to int', /cvt_[iu]/],
+    ['bit reverse', /brev|bfrev/],
+    ['divide', /div_/],
+    ['float to half', /cvt_f16_f32/],
+    ['64-bit shift', /64/],
+    ['select', /cndmask|cselect/],
+    ['thread id', /mbcnt/],
     ['POPCOUNT', /bcnt/],
     ['count leading zeros', /clz|ffbh|flbit/],
     ['compare and swap', /cmpswap|cmpst/],
@@ -104,6 +111,10 @@ describe('the search', () => {
     expect(found).not.toContain('v_addc_u32');
     const all = searchInstructions('add').map(({ mnemonic }) => mnemonic);
     expect(new Set(all).size).toBe(all.length);
+  });
+
+  it('does not take a short word for the start of a longer one', () => {
+    expect(searchInstructions('sine').filter(({ summary }) => !summary.includes('sine'))).toEqual([]);
   });
 
   it.each(['', 'the of', '(*[', 'xyzzy', 'xyzzy plugh add'])('finds nothing for %j', (query) => {

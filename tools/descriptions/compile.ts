@@ -15,7 +15,7 @@ export interface CompiledDescriptions {
 /** What the disassembler can print, with what is only ever the second half of a pair. */
 export function mnemonicsOf(table: Table): string[] {
   const strings = new Set(table.forms.filter((string, i) => i % FORM_STRIDE === 0 && string !== 0));
-  return [...Array.from(strings, (string) => table.string(string)), ...table.target.secondOnly];
+  return [...Array.from(strings, (string) => table.string(string)), ...new Set(table.target.secondOnly)];
 }
 
 function generationOf(isa: string): number {
