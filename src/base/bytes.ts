@@ -31,3 +31,9 @@ export function bytesUntilNul(bytes: Uint8Array, offset = 0): Uint8Array {
 export function readText(bytes: Uint8Array, offset = 0): string {
   return utf8.decode(bytesUntilNul(bytes, offset));
 }
+
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
+  return true;
+}

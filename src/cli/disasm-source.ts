@@ -1,7 +1,51 @@
-import { UsageError } from '../base/errors.ts';
+import { InputError, UsageError } from '../base/errors.ts';
 import type { Output } from '../base/output.ts';
-import type { ExitStatus } from './messages.ts';
+import { programsOf } from '../disasm/routines.ts';
+import { writeRawSource, writeSource } from '../disasm/source/source.ts';
+import { machinesOf } from '../flow/machines.ts';
+import type { Entry } from '../object/entry.ts';
+import { forEachCodeObject } from './entries.ts';
+import type { Options } from './flags.ts';
+import { openInput, readInput } from './input.ts';
+import { EXIT, type ExitStatus } from './messages.ts';
+import { readMode, requiredTarget, type TARGET_FLAGS } from './target-flags.ts';
 
-export async function disassembleToSource(_path: string, _options: object, _output: Output): Promise<ExitStatus> {
-  throw new UsageError('--source is not supported');
+type SourceOptions = Options<typeof TARGET_FLAGS> & {
+  readonly raw?: boolean;
+  readonly json?: boolean;
+  readonly kernel?: string;
+};
+
+const MOST_NAMED = 6;
+
+/** Source is always that of one whole code object. In a file with several, `--mcpu` and `--kernel` choose it. */
+export async function disassembleToSource(path: string, options: SourceOptions, output: Output): Promise<ExitStatus> {
+  const { raw, kernel, mcpu } = options;
+  if (options.json) throw new UsageError('--source and --json exclude each other');
+  if (raw && kernel !== undefined) throw new UsageError('bare machine code has no kernels for --kernel to select');
+  const mode = readMode(options);
+  if (raw) {
+    const { processor } = requiredTarget(options);
+    writeRawSource(output, (await readInput(path)).bytes, processor, mode);
+    return EXIT.fine;
+  }
+
+  const source = await openInput(path);
+  const chosen: string[] = [];
+  let first: Entry | undefined;
+  await forEachCodeObject(source, { mcpu, decodes: true }, (entry) => {
+    const object = kernel === undefined ? undefined : entry.open();
+    if (object && programsOf(object, machinesOf(object, mode), kernel).next().done) return;
+    first ??= entry;
+    chosen.push(`${entry.index} (${entry.targetName})`);
+  });
+  if (!first) throw new InputError(`${source.name}: no kernel or function matches '${kernel}'`);
+  if (chosen.length > 1) {
+    const list = chosen.slice(0, MOST_NAMED).join(', ') + (chosen.length > MOST_NAMED ? ', …' : '');
+    throw new UsageError(
+      `source is that of one code object, and ${source.name} has ${chosen.length}: ${list}; choose one with --mcpu and --kernel, or extract it`,
+    );
+  }
+  writeSource(output, first.open(), mode);
+  return EXIT.fine;
 }

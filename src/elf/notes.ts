@@ -24,7 +24,7 @@ export function readNotes(elf: ElfFile): Note[] {
 }
 
 /** AMD's tools pad to four bytes, whatever alignment the section claims. */
-function readNoteArea(area: Slice): Note[] {
+export function readNoteArea(area: Slice): Note[] {
   const notes: Note[] = [];
   for (let at = 0; at + NOTE_HEADER_SIZE <= area.size; ) {
     const header = area.view(at, NOTE_HEADER_SIZE, 'note header');

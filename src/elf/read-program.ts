@@ -8,13 +8,15 @@ import {
   SHT_SYMTAB_SHNDX,
 } from './constants.ts';
 import type { ElfFile } from './elf-file.ts';
+import { readGroups } from './groups.ts';
 import type { Program, ProgramSection, ProgramSymbol } from './program.ts';
 import { holdsRelocations, readRelocations } from './relocations.ts';
 import { readSymbols } from './symbols.ts';
 
 type Draft = { -readonly [Key in keyof ProgramSection]: ProgramSection[Key] };
 
-const TABLE_TYPES = [SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_SYMTAB_SHNDX, SHT_GROUP];
+/** The sections that a writer makes from the others. */
+export const TABLE_TYPES: readonly number[] = [SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_SYMTAB_SHNDX, SHT_GROUP];
 
 /** A relocatable file as the program that `writeObject` would make it from. */
 export function readProgram(elf: ElfFile): Program {
@@ -54,14 +56,11 @@ export function readProgram(elf: ElfFile): Program {
         if (addend === undefined) throw elf.sectionFault(section, 'relocations without addends are not supported');
         return { offset, type, addend, target: symbol && symbols[symbol.index] };
       });
-    } else if (section.type === SHT_GROUP && section.size > 0 && symbols[section.info]) {
-      const words = elf.table(section, 4);
-      const group = { signature: symbols[section.info], comdat: words.getUint32(0, true) !== 0 };
-      for (let at = 4; at < words.byteLength; at += 4) {
-        const member = drafts[words.getUint32(at, true)];
-        if (member) member.group = group;
-      }
     }
+  }
+  for (const { signature, comdat, members } of readGroups(elf)) {
+    const group = symbols[signature] && { signature: symbols[signature], comdat };
+    for (const member of members) if (drafts[member]) drafts[member].group = group;
   }
   const { osAbi, abiVersion, flags } = elf;
   return {

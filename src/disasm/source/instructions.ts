@@ -1,0 +1,194 @@
+import { type Output, utf8Bytes } from '../../base/output.ts';
+import { viewOf } from '../../base/source.ts';
+import { type Machine, perMachine } from '../../codec/machine.ts';
+import { MAX_WORDS, newWords } from '../../model/bits.ts';
+import { Encoder } from '../../syntax/encoder.ts';
+import { MAX_TEXT_BYTES, printerFor } from '../../syntax/printer.ts';
+import { textOfWords } from '../../syntax/problems.ts';
+import { branchTarget } from '../lines.ts';
+import { patchLine, wordText } from './data.ts';
+import type { Patch, Sheet } from './sheet.ts';
+import { comment } from './spelling.ts';
+
+const [TAB, NEWLINE] = [9, 10];
+/** Takes the place of a literal in an instruction, to show where its text is. No other operand prints like it. */
+const MARKER = 0x7abcdef1;
+const MARKER_TEXT = /(?:lit(?:64)?\((?:0x(?:7abcdef1)+)\)|0x(?:7abcdef1)+)/g;
+const SHORTEST_FILL = 16;
+const PROVEN_BITS = 15;
+
+/** Tells whether an instruction's text encodes to the same words, and remembers the latest for which it did. */
+class Prover {
+  readonly #encoder: Encoder;
+  /** For each slot: a size, and three words. */
+  readonly #proven = new Int32Array(4 << PROVEN_BITS);
+
+  constructor(machine: Machine) {
+    this.#encoder = new Encoder(machine);
+  }
+
+  encodesTo(text: Uint8Array, start: number, end: number, code: DataView, at: number, size: number): boolean {
+    const proven = this.#proven;
+    const first = code.getInt32(at, true);
+    const second = size > 4 ? code.getInt32(at + 4, true) : 0;
+    const third = size > 8 ? code.getInt32(at + 8, true) : 0;
+    const mixed = Math.imul(first ^ (first >>> 15), 0x297a2d39) ^ second ^ (second >>> 13) ^ third;
+    const slot = (Math.imul(mixed, 0x61c88647) >>> (32 - PROVEN_BITS)) << 2;
+    if (
+      ((proven[slot] ^ size) |
+        (proven[slot + 1] ^ first) |
+        (proven[slot + 2] ^ second) |
+        (proven[slot + 3] ^ third)) ===
+      0
+    )
+      return true;
+
+    const encoder = this.#encoder;
+    if (4 * encoder.encode(text, start, end) !== size) return false;
+    for (let word = 0; 4 * word < size; word++)
+      if (encoder.words[word] !== code.getInt32(at + 4 * word, true)) return false;
+    if (size <= 12) {
+      proven[slot] = size;
+      proven[slot + 1] = first;
+      proven[slot + 2] = second;
+      proven[slot + 3] = third;
+    }
+    return true;
+  }
+}
+
+const proverFor = perMachine((machine) => new Prover(machine));
+
+/** Code is printed in one spelling of 16-bit operands, and assembled by a machine that may take both. */
+export interface Machines {
+  readonly printing: Machine;
+  readonly assembling: Machine;
+}
+
+/** Writes the instructions of a section. Those whose text would not give the same words are written as data. */
+export class InstructionWriter {
+  readonly #output: Output;
+  readonly #sheet: Sheet;
+  readonly #code: DataView;
+  readonly #machine: Machine;
+  readonly #prover: Prover;
+
+  constructor(output: Output, sheet: Sheet, { printing, assembling }: Machines) {
+    this.#output = output;
+    this.#sheet = sheet;
+    this.#code = viewOf(sheet.bytes);
+    this.#machine = printing;
+    this.#prover = proverFor(assembling);
+  }
+
+  /**
+   * Writes the instructions that begin from `start` up to `stop`, of code that ends at `end`, and returns where the
+   * next one begins. It stops after the instruction that holds the offset `patched`.
+   */
+  write(start: number, stop: number, end: number, patched: number): number {
+    const output = this.#output;
+    const code = this.#code;
+    const printer = printerFor(this.#machine);
+    let at = start;
+    while (at < stop) {
+      output.reserve(MAX_TEXT_BYTES + 2);
+      const line = output.position;
+      const textEnd = printer.print(code, at, end, output.view, line + 1);
+      const { size } = printer;
+      if (at + size > patched) return this.#writePatched(at, size);
+      if (!printer.valid || !this.#prover.encodesTo(output.bytes, line + 1, textEnd, code, at, size)) {
+        at = this.#writeAsData(at, size, stop < patched ? stop : patched);
+        continue;
+      }
+      output.bytes[line] = TAB;
+      if (printer.branches) {
+        output.position = printer.lastOperand;
+        output.text(`${this.#sheet.names.get(branchTarget(code, at))}\n`);
+      } else {
+        output.bytes[textEnd] = NEWLINE;
+        output.position = textEnd + 1;
+      }
+      at += size;
+    }
+    return at;
+  }
+
+  #writePatched(at: number, size: number): number {
+    const patches = new Map<number, Patch>();
+    for (let offset = 0; offset < size; offset += 4) {
+      const patch = this.#sheet.patches.get(at + offset);
+      if (patch) patches.set(offset, patch);
+    }
+    const [[offset, patch] = []] = patches;
+    const text =
+      patch && patches.size === 1 && !patch.onlyAsData
+        ? this.#patchedText(at, size, offset as number, patch)
+        : undefined;
+    if (text === undefined) return this.#writeWords(at, size, patches, 'an expression cannot stand in its text');
+    this.#output.text(`\t${text}\n`);
+    return at + size;
+  }
+
+  #patchedText(at: number, size: number, offset: number, patch: Patch): string | undefined {
+    const words = this.#wordsAt(at, size);
+    if (!patch.isBranch) words.fill(MARKER, offset / 4, (offset + patch.size) / 4);
+    const text = textOfWords(this.#machine, words, size);
+    const bytes = utf8Bytes(text);
+    if (!this.#prover.encodesTo(bytes, 0, bytes.length, new DataView(words.buffer), 0, size)) return undefined;
+    const expression = patch.expression(`.+${offset}`);
+    if (patch.isBranch) return this.#branchesAt(at, size) ? text.replace(/\S+$/, () => expression) : undefined;
+    return offset + patch.size === size && text.match(MARKER_TEXT)?.length === 1
+      ? text.replace(MARKER_TEXT, () => expression)
+      : undefined;
+  }
+
+  #writeAsData(at: number, size: number, stop: number): number {
+    const code = this.#code;
+    const word = code.getInt32(at, true);
+    let runEnd = at;
+    while (size === 4 && runEnd + 4 <= stop && code.getInt32(runEnd, true) === word) runEnd += 4;
+    const branches = this.#branchesAt(at, size);
+    if (!branches && runEnd - at >= 4 * SHORTEST_FILL) {
+      this.#output.text(`\t.fill ${(runEnd - at) / 4}, 4, ${wordText(word)}\n`);
+      return runEnd;
+    }
+    const patches = new Map<number, Patch>();
+    const target = branches && this.#sheet.names.get(branchTarget(code, at));
+    if (target) patches.set(0, { size: 2, isBranch: true, expression: () => target });
+    return this.#writeWords(at, size, patches, 'its text would not give these bits');
+  }
+
+  /** Returns the end of what was written, which a patch may carry past the instruction. */
+  #writeWords(at: number, size: number, patches: ReadonlyMap<number, Patch>, reason: string): number {
+    const words = this.#wordsAt(at, size);
+    const text = textOfWords(this.#machine, words, size);
+    const remark = comment(text.startsWith('.') ? 'not an instruction' : `${text}: ${reason}`);
+    if (patches.size === 0) {
+      this.#output.text(`\t.long ${Array.from(words.subarray(0, size / 4), wordText).join(', ')} ${remark}`);
+      return at + size;
+    }
+    this.#output.text(`\t${remark}`);
+    let offset = 0;
+    while (offset < size) {
+      const patch = patches.get(offset);
+      const word = words[offset / 4];
+      this.#output.text(patch ? patchLine(patch) : `\t.long ${wordText(word)}\n`);
+      if (patch?.size === 2) this.#output.text(`\t.short 0x${(word >>> 16).toString(16)}\n`);
+      offset += patch?.size === 8 ? 8 : 4;
+    }
+    return at + offset;
+  }
+
+  #branchesAt(at: number, size: number): boolean {
+    const { matcher } = this.#machine;
+    matcher.measure(this.#code, at, at + size);
+    return matcher.branches;
+  }
+
+  #wordsAt(at: number, size: number): Int32Array {
+    const words = newWords();
+    for (let word = 0; word < MAX_WORDS && 4 * word < size; word++)
+      words[word] = this.#code.getInt32(at + 4 * word, true);
+    return words;
+  }
+}

@@ -1,0 +1,90 @@
+// Which sections of an object its source has, and the lines that open them.
+
+import {
+  ET_REL,
+  SHF_ALLOC,
+  SHF_EXCLUDE,
+  SHF_EXECINSTR,
+  SHF_GNU_RETAIN,
+  SHF_LINK_ORDER,
+  SHF_MERGE,
+  SHF_STRINGS,
+  SHF_TLS,
+  SHF_WRITE,
+  SHT_DYNAMIC,
+  SHT_DYNSYM,
+  SHT_FINI_ARRAY,
+  SHT_GNU_HASH,
+  SHT_HASH,
+  SHT_INIT_ARRAY,
+  SHT_LLVM_ADDRSIG,
+  SHT_NOBITS,
+  SHT_NOTE,
+  SHT_PROGBITS,
+} from '../../elf/constants.ts';
+import { type ElfFile, holdsCode, type Section } from '../../elf/elf-file.ts';
+import { TABLE_TYPES } from '../../elf/read-program.ts';
+import { holdsRelocations } from '../../elf/relocations.ts';
+import { RELRO_PADDING } from '../../link/layout.ts';
+import { nameText } from './spelling.ts';
+
+const FLAG_LETTERS = {
+  a: SHF_ALLOC,
+  w: SHF_WRITE,
+  x: SHF_EXECINSTR,
+  M: SHF_MERGE,
+  S: SHF_STRINGS,
+  T: SHF_TLS,
+  R: SHF_GNU_RETAIN,
+};
+const TYPE_NAMES: Readonly<Record<number, string>> = {
+  [SHT_PROGBITS]: 'progbits',
+  [SHT_NOBITS]: 'nobits',
+  [SHT_NOTE]: 'note',
+  [SHT_INIT_ARRAY]: 'init_array',
+  [SHT_FINI_ARRAY]: 'fini_array',
+};
+const LINKER_TYPES = [SHT_DYNAMIC, SHT_DYNSYM, SHT_HASH, SHT_GNU_HASH];
+/** They describe addresses, and would be wrong after an edit. */
+const DEBUG_DATA = /^\.(?:z?debug|stack_sizes|llvm_bb_addr_map|gnu_debug)/;
+
+export const GOT = '.got';
+
+/** The sections to write, code first where the order does not matter, and those that are lost. */
+export function chooseSections(elf: ElfFile): { kept: Section[]; leftOut: Section[] } {
+  const linked = elf.type !== ET_REL;
+  const own = elf.sections.filter((section) => {
+    const { name, type, size } = section;
+    if (TABLE_TYPES.includes(type) || holdsRelocations(section) || (type === SHT_LLVM_ADDRSIG && size === 0))
+      return false;
+    return !(linked && (LINKER_TYPES.includes(type) || name === GOT || name === RELRO_PADDING));
+  });
+  const isLost = ({ name, flags }: Section): boolean =>
+    !(flags & SHF_ALLOC) && (DEBUG_DATA.test(name) || (flags & (SHF_EXCLUDE | SHF_LINK_ORDER)) !== 0);
+  const order = (section: Section): number =>
+    holdsCode(section) ? 0 : section.type === SHT_NOTE ? 2 : section.flags & SHF_ALLOC ? 1 : 3;
+  const kept = own.filter((section) => !isLost(section));
+  return { kept: linked ? kept.sort((a, b) => order(a) - order(b)) : kept, leftOut: own.filter(isLost) };
+}
+
+export interface SectionContext {
+  /** `,SIGNATURE` or `,SIGNATURE,comdat`. */
+  readonly group: string | undefined;
+  /** Whether an earlier section has its name. */
+  readonly repeated: boolean;
+  readonly linked: boolean;
+}
+
+export function sectionLines(section: Section, { group, repeated, linked }: SectionContext): string {
+  const { name, type, entrySize, alignment, index } = section;
+  // Equal entries were merged when it was linked; merging them again could move them.
+  const merges = entrySize > 0 && !(linked && section.flags & SHF_ALLOC);
+  const flags = merges ? section.flags : section.flags & ~(SHF_MERGE | SHF_STRINGS);
+  const letters = Object.entries(FLAG_LETTERS).flatMap(([letter, bit]) => (flags & bit ? letter : []));
+  const details = `${flags & SHF_MERGE ? `,${entrySize}` : ''}${group ?? ''}${repeated ? `,unique,${index}` : ''}`;
+  const isPlainText = name === '.text' && flags === (SHF_ALLOC | SHF_EXECINSTR) && !details;
+  const opening = isPlainText
+    ? '.text'
+    : `.section ${nameText(name)},"${letters.join('')}${group ? 'G' : ''}",@${TYPE_NAMES[type] ?? `0x${type.toString(16)}`}${details}`;
+  return `\n\t${opening}\n${alignment > 1 ? `\t.p2align ${31 - Math.clz32(alignment)}\n` : ''}`;
+}

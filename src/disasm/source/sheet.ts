@@ -1,0 +1,101 @@
+import type { Section } from '../../elf/elf-file.ts';
+import { hex } from '../hex.ts';
+
+/** The order of the lines that stand at one offset. */
+export const RANK = { end: 0, padding: 1, symbol: 2, label: 3, guard: 4, block: 5 } as const;
+
+/** Lines that stand at an offset, and perhaps for `size` bytes from it. */
+export interface Insert {
+  readonly offset: number;
+  readonly rank: number;
+  readonly size?: number;
+  /** `here` is an expression for the offset: a dot, unless that lies inside an instruction or a block. */
+  text(here: string): string;
+}
+
+/** An expression that stands for some bytes. */
+export interface Patch {
+  readonly size: number;
+  /** `place` is an expression for where the bytes are. */
+  expression(place: string): string;
+  /** The bytes are the offset of a branch, and the expression is its target. */
+  readonly isBranch?: boolean;
+  /** An instruction's text would get another size of literal. */
+  readonly onlyAsData?: boolean;
+}
+
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** An offset in a section. */
+export interface Place {
+  readonly sheet: Sheet;
+  readonly offset: number;
+}
+
+/** One section on its way to source: its bytes, and all that is written among them or in their stead. */
+export class Sheet {
+  readonly section: Section;
+  readonly bytes: Uint8Array;
+  readonly inserts: Insert[] = [];
+  readonly patches = new Map<number, Patch>();
+  /** The name by which code refers to an offset. */
+  readonly names = new Map<number, string>();
+  /** Where instructions are, in order. Each range begins with one. */
+  code: readonly Range[] = [];
+  /** The offsets that must stay aligned after an edit, each with its alignment. */
+  readonly alignments = new Map<number, number>();
+  /** Lines that go in front of the padding for one of those. */
+  readonly beforePadding = new Map<number, string>();
+  /** Where symbols end. */
+  readonly ends = new Set<number>();
+  readonly #labelPrefix: string;
+  readonly #labels = new Set<number>();
+
+  constructor(section: Section, bytes: Uint8Array, labelPrefix: string) {
+    this.section = section;
+    this.bytes = bytes;
+    this.#labelPrefix = labelPrefix;
+  }
+
+  insert(offset: number, rank: number, text: string, size = 0): void {
+    this.inserts.push({ offset, rank, size, text: () => text });
+  }
+
+  /** Defines a name at an offset, which may lie outside the section. */
+  define(name: string, offset: number, rank: number): void {
+    if (offset < 0 || offset > this.section.size) {
+      this.insert(0, RANK.label, `.set ${name}, .${offset < 0 ? '' : '+'}${offset}\n`);
+    } else {
+      this.inserts.push({ offset, rank, text: (here) => (here === '.' ? `${name}:\n` : `.set ${name}, ${here}\n`) });
+    }
+  }
+
+  /** A local label that is named after its address. */
+  label(offset: number): string {
+    const name = this.#labelName('', offset);
+    if (!this.#labels.has(offset)) this.define(name, offset, RANK.label);
+    this.#labels.add(offset);
+    return name;
+  }
+
+  /** A symbol at the offset, or else a label. */
+  nameAt(offset: number): string {
+    const name = this.names.get(offset) ?? this.label(offset);
+    this.names.set(offset, name);
+    return name;
+  }
+
+  /** A label that stays right behind the instruction that ends at the offset. */
+  counterLabel(offset: number): string {
+    const name = this.#labelName('pc_', offset);
+    this.define(name, offset, RANK.end);
+    return name;
+  }
+
+  #labelName(kind: string, offset: number): string {
+    return `${this.#labelPrefix}${kind}${hex(this.section.address + offset).replace('-', 'minus_')}`;
+  }
+}

@@ -1,0 +1,206 @@
+// What becomes of the program counter once an instruction has read it.
+
+import { isIn } from '../codec/classes.ts';
+import type { Form } from '../codec/form.ts';
+import type { Machine } from '../codec/machine.ts';
+import { DecodedCode } from './decoded.ts';
+import { endOf, firstOf, IMPLICIT, operandOf, READ, SCC, WRITTEN } from './registers.ts';
+
+/** How far the code is followed. Compilers keep the few instructions of an address together. */
+const WINDOW_BYTES = 512;
+
+/** A literal that holds `sign * distance - bias`, or a half of that. */
+export interface DistanceLiteral {
+  /** Offsets in the code: of the literal, and of its instruction. */
+  readonly offset: number;
+  readonly instruction: number;
+  readonly size: number;
+  /** `wide` is added to all 64 bits at once. */
+  readonly part: 'low' | 'high' | 'wide';
+  readonly sign: number;
+  readonly bias: number;
+}
+
+export interface TakenAddress {
+  /** The offset that the program counter stands for, which is that of the next instruction. */
+  readonly counter: number;
+  readonly distance: number;
+  readonly literals: readonly DistanceLiteral[];
+  /** What inline constants hold, so that the code is wrong if it changes. */
+  readonly fixed: 'nothing' | 'direction' | 'distance';
+  /** Whether more is then added to the address, as for a table of jumps. */
+  readonly indexed: boolean;
+}
+
+interface Amount {
+  readonly value: number;
+  /** Undefined if inline constants give all of it. */
+  readonly literal: DistanceLiteral | undefined;
+}
+
+export function usesCounter(machine: Machine, form: Form): boolean {
+  return isIn('@readsCounter | @addsToCounter', machine, form, form.template());
+}
+
+/**
+ * Follows the program counter from the instruction at `at`, for which `usesCounter` holds. It is `unused` if nothing
+ * depends on where the code lies, and `unknown` if something may, in a way that is not understood.
+ */
+export function followCounter(
+  machine: Machine,
+  code: Uint8Array,
+  at: number,
+  end: number,
+): TakenAddress | 'unused' | 'unknown' {
+  return new Follower(new DecodedCode(machine, code.subarray(at, Math.min(end, at + WINDOW_BYTES))), at).follow();
+}
+
+class Follower {
+  readonly #code: DecodedCode;
+  readonly #start: number;
+  /** The scalar registers that were given a constant since the counter was read. */
+  readonly #constants = new Map<number, Amount>();
+
+  constructor(code: DecodedCode, start: number) {
+    this.#code = code;
+    this.#start = start;
+  }
+
+  follow(): TakenAddress | 'unused' | 'unknown' {
+    const code = this.#code;
+    if (!code.form(0)) return 'unused';
+    if (this.#is(0, '@addsToCounter')) {
+      const amount = this.#amountOf(0, 'ssrc0');
+      return amount ? this.#taken(amount, 'wide', false) : 'unknown';
+    }
+    const low = this.#destinationOf(0);
+    if (low === undefined) return 'unused';
+    let prefetched = false;
+    for (let index = 1; index < code.count && code.form(index); index++) {
+      if (this.#touches(index, low, READ)) {
+        if (!this.#is(index, '@prefetch')) return this.#followSum(index, low);
+        prefetched = true;
+      }
+      if (this.#touches(index, low, WRITTEN)) return 'unused';
+      const flow = code.form(index)?.traits.flow ?? 'next';
+      if (flow === 'end') return 'unused';
+      // Long branches test the sign of their distance, and then add or subtract it.
+      if (flow !== 'next' && !(flow === 'conditional' && this.#constants.size > 0)) break;
+      this.#noteConstant(index);
+    }
+    return prefetched ? 'unused' : 'unknown';
+  }
+
+  #followSum(index: number, low: number): TakenAddress | 'unknown' {
+    const sign = this.#is(index, '@scalarAdd') ? 1 : this.#is(index, '@scalarSubtract') ? -1 : 0;
+    const counterFirst = this.#registerOf(index, 'ssrc0') === low;
+    const addend = sign !== 0 && (counterFirst || sign > 0) && this.#amountOf(index, counterFirst ? 'ssrc1' : 'ssrc0');
+    if (!addend || this.#destinationOf(index) !== low) return 'unknown';
+    const amount = scaled(addend, sign);
+    const wide = this.#touches(index, low + 1, WRITTEN);
+    const next = this.#nextUse(index, low);
+    const taken = this.#taken(
+      amount,
+      wide ? 'wide' : 'low',
+      next !== undefined && this.#is(next, '@scalarAdd | @scalarSubtract | unit=VALU'),
+    );
+    const carry = wide ? undefined : this.#nextUse(index, low + 1);
+    if (wide) return taken;
+
+    const carries = carry !== undefined && this.#touches(carry, SCC, READ);
+    const high = carries ? (this.#amountOf(carry, 'ssrc1') ?? this.#amountOf(carry, 'ssrc0')) : undefined;
+    if (carries && high?.value !== addend.value >> 31) return 'unknown';
+    if (taken.fixed === 'distance') return taken;
+    if (!high?.literal || high.literal.bias !== 0 || sign < 0) return { ...taken, fixed: 'direction' };
+    return { ...taken, literals: [...taken.literals, { ...high.literal, part: 'high' }] };
+  }
+
+  #taken({ value, literal }: Amount, part: DistanceLiteral['part'], indexed: boolean): TakenAddress {
+    return {
+      counter: this.#start + this.#code.offsets[1],
+      distance: value,
+      literals: literal ? [{ ...literal, part }] : [],
+      fixed: !literal ? 'distance' : part === 'wide' && literal.size === 4 ? 'direction' : 'nothing',
+      indexed,
+    };
+  }
+
+  #nextUse(after: number, register: number): number | undefined {
+    const code = this.#code;
+    for (let index = after + 1; index < code.count && code.form(index); index++) {
+      if (this.#touches(index, register, READ)) return index;
+      if (this.#touches(index, register, WRITTEN) || this.#is(index, 'flow={branch,return,end}')) break;
+    }
+    return undefined;
+  }
+
+  #noteConstant(index: number): void {
+    const amount = this.#resultOf(index);
+    for (const register of this.#constants.keys()) {
+      if (this.#touches(index, register, WRITTEN)) this.#constants.delete(register);
+    }
+    const destination = this.#destinationOf(index);
+    if (amount && destination !== undefined) this.#constants.set(destination, amount);
+  }
+
+  #resultOf(index: number): Amount | undefined {
+    const first = this.#amountOf(index, 'ssrc0');
+    if (!first || this.#is(index, '@scalarMove')) return first;
+    if (this.#is(index, '@scalarAbsolute')) return scaled(first, first.value < 0 ? -1 : 1);
+    const second = this.#is(index, '@scalarAdd') ? this.#amountOf(index, 'ssrc1') : undefined;
+    if (!second || (first.literal && second.literal)) return undefined;
+    const [{ literal }, { value: added }] = first.literal ? [first, second] : [second, first];
+    return {
+      value: first.value + second.value,
+      literal: literal && { ...literal, bias: literal.bias + literal.sign * added },
+    };
+  }
+
+  /** The value of a source operand that is an integer constant, or a register that was given one. */
+  #amountOf(index: number, role: string): Amount | undefined {
+    const code = this.#code;
+    const register = this.#registerOf(index, role);
+    if (register !== undefined) return this.#constants.get(register);
+    const { operands, encoding } = code.form(index) as Form;
+    const operand = operands.find(({ spec }) => spec.role === role);
+    const words = code.words(index);
+    const text = operand?.print(words) ?? '';
+    const size = code.offsets[index + 1] - code.offsets[index] - encoding.size;
+    const isLiteral =
+      text.includes('0x') ||
+      operand?.literalWhen?.()?.mask.every((bits, i) => (words[i] & bits) === operand.literalWhen?.()?.value[i]);
+    if (size === 0 || !isLiteral) return /^-?\d+$/.test(text) ? { value: Number(text), literal: undefined } : undefined;
+    const value = words[encoding.size / 4];
+    if (size === 8 && words[encoding.size / 4 + 1] !== value >> 31) return undefined;
+    const instruction = this.#start + code.offsets[index];
+    return {
+      value,
+      literal: { offset: instruction + encoding.size, instruction, size, part: 'low', sign: 1, bias: 0 },
+    };
+  }
+
+  #registerOf(index: number, role: string): number | undefined {
+    const place = this.#code.form(index)?.operands.findIndex(({ spec }) => spec.role === role);
+    const use = this.#code.uses(index).find((each) => !(each & IMPLICIT) && operandOf(each) === place);
+    return use === undefined ? undefined : firstOf(use);
+  }
+
+  #destinationOf(index: number): number | undefined {
+    return this.#registerOf(index, 'sdst');
+  }
+
+  #touches(index: number, register: number, access: number): boolean {
+    return this.#code
+      .uses(index)
+      .some((use) => (use & access) !== 0 && firstOf(use) <= register && register < endOf(use));
+  }
+
+  #is(index: number, selector: string): boolean {
+    const code = this.#code;
+    return isIn(selector, code.machine, code.form(index) as Form, code.words(index));
+  }
+}
+
+function scaled({ value, literal }: Amount, factor: number): Amount {
+  return { value: value * factor, literal: literal && { ...literal, sign: literal.sign * factor } };
+}
