@@ -1,9 +1,8 @@
 import { InputError, UsageError } from '../base/errors.ts';
 import type { Output } from '../base/output.ts';
-import { programsOf } from '../disasm/routines.ts';
 import { writeRawSource, writeSource } from '../disasm/source/source.ts';
-import { machinesOf } from '../flow/machines.ts';
 import type { Entry } from '../object/entry.ts';
+import { selectorFor } from '../object/select-names.ts';
 import { forEachCodeObject } from './entries.ts';
 import type { Options } from './flags.ts';
 import { openInput, readInput } from './input.ts';
@@ -31,14 +30,15 @@ export async function disassembleToSource(path: string, options: SourceOptions, 
   }
 
   const source = await openInput(path);
-  const chosen: string[] = [];
-  let first: Entry | undefined;
+  const candidates: { entry: Entry; name: string }[] = [];
   await forEachCodeObject(source, { mcpu, decodes: true }, (entry) => {
-    const object = kernel === undefined ? undefined : entry.open();
-    if (object && programsOf(object, machinesOf(object, mode), kernel).next().done) return;
-    first ??= entry;
-    chosen.push(`${entry.index} (${entry.targetName})`);
+    if (kernel === undefined) candidates.push({ entry, name: '' });
+    else for (const { name } of entry.open().functions) candidates.push({ entry, name });
   });
+  const selected = kernel === undefined ? candidates : selectorFor(kernel)(candidates, ({ name }) => name);
+  const entries = [...new Set(selected.map(({ entry }) => entry))];
+  const chosen = entries.map(({ index, targetName }) => `${index} (${targetName})`);
+  const [first] = entries;
   if (!first) throw new InputError(`${source.name}: no kernel or function matches '${kernel}'`);
   if (chosen.length > 1) {
     const list = chosen.slice(0, MOST_NAMED).join(', ') + (chosen.length > MOST_NAMED ? ', …' : '');

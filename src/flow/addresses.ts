@@ -78,7 +78,7 @@ class Follower {
     let prefetched = false;
     for (let index = 1; index < code.count && code.form(index); index++) {
       if (this.#touches(index, low, READ)) {
-        if (!this.#is(index, '@prefetch')) return this.#followSum(index, low);
+        if (!this.#is(index, '*_prefetch_*')) return this.#followSum(index, low);
         prefetched = true;
       }
       if (this.#touches(index, low, WRITTEN)) return 'unused';
@@ -111,7 +111,7 @@ class Follower {
     const high = carries ? (this.#amountOf(carry, 'ssrc1') ?? this.#amountOf(carry, 'ssrc0')) : undefined;
     if (carries && high?.value !== addend.value >> 31) return 'unknown';
     if (taken.fixed === 'distance') return taken;
-    if (!high?.literal || high.literal.bias !== 0 || sign < 0) return { ...taken, fixed: 'direction' };
+    if (high?.literal?.bias !== 0 || sign < 0) return { ...taken, fixed: 'direction' };
     return { ...taken, literals: [...taken.literals, { ...high.literal, part: 'high' }] };
   }
 

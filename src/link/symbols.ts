@@ -36,7 +36,7 @@ export function isAbsolute(target: Target): boolean {
 
 /** Whether neither this object nor the loader can give it a value. */
 export function isMissing(target: Target): boolean {
-  return !isSection(target) && isUndefined(target) && !isPreemptible(target) && target.binding !== STB_WEAK;
+  return !isSection(target) && target.binding !== STB_WEAK && isUndefined(target) && !isPreemptible(target);
 }
 
 export function placementOf(target: Target, { placements }: JoinedSections): ReturnType<typeof placements.get> {

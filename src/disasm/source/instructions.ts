@@ -97,7 +97,7 @@ export class InstructionWriter {
       const { size } = printer;
       if (at + size > patched) return this.#writePatched(at, size);
       if (!printer.valid || !this.#prover.encodesTo(output.bytes, line + 1, textEnd, code, at, size)) {
-        at = this.#writeAsData(at, size, stop < patched ? stop : patched);
+        at = this.#writeAsData(at, size, Math.min(stop, patched));
         continue;
       }
       output.bytes[line] = TAB;
