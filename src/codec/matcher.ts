@@ -38,6 +38,10 @@ export class Matcher extends RowSearch<Form> {
       const form = machine.form(index);
       for (const pattern of this.patternsOf(form, index)) {
         for (const operand of form.operands) {
+          const literal = operand.wideLiteralWhen?.();
+          if (literal) add(bothPatterns(pattern, literal), form, form.encoding.size + 8);
+        }
+        for (const operand of form.operands) {
           const literal = operand.literalWhen?.();
           if (literal) add(bothPatterns(pattern, literal), form, form.encoding.size + 4);
         }

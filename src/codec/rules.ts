@@ -59,19 +59,23 @@ function constantBus(form: Form, { table, dialect }: Machine): Rule {
   };
 }
 
-/** The halves of a dual-issue instruction read each port from different banks. The third port has only two. */
-function banks(form: Form): Rule {
-  const ports = [4, 4, 2].map((count, port) => ({
+/** The halves of a dual-issue instruction read each port from different banks, or where they can share it, one register. */
+function banks(form: Form, { table }: Machine): Rule {
+  const shares = table.target.settings.sharedReads === 1;
+  const ports = [4, 4, Number(form.traits.thirdPortBanks ?? 2)].map((count, port) => ({
     count,
     operands: indexesWhere(form, ({ spec }) => spec.options.port === String(port)),
   }));
   const checked = ports.filter(
     ({ operands }) => operands.length === 2 && !operands.every((i) => form.operands[i].has('cached')),
   );
-  return ({ codes }) => {
-    const clash = checked.find(
-      ({ count, operands: [x, y] }) => codes[x] >= VGPR && codes[y] >= VGPR && (codes[x] - codes[y]) % count === 0,
-    );
+  return ({ codes, counts }) => {
+    const clash = checked.find(({ count, operands: [x, y] }) => {
+      if (codes[x] < VGPR || codes[y] < VGPR || (shares && codes[x] === codes[y] && counts[y] === counts[x]))
+        return false;
+      // Only the first instruction can have operands of two registers.
+      return ((codes[y] - codes[x]) & (count - 1)) < counts[x];
+    });
     if (!clash) return undefined;
     const message = `the two instructions read this source from one bank: their register numbers must differ modulo ${clash.count}`;
     return { operand: clash.operands[1], message };
@@ -88,6 +92,15 @@ function wholeOverlap(form: Form): Rule {
   };
 }
 
+/** The two results of a dual-issue instruction share no register. */
+function resultsApart(form: Form): Rule {
+  const [x, y] = indexesWhere(form, (operand) => operand.has('written'));
+  return ({ codes, counts }) =>
+    codes[y] < codes[x] || codes[y] >= codes[x] + counts[x]
+      ? undefined
+      : { operand: y, message: 'the two instructions must write different registers' };
+}
+
 function evenData(): Rule {
   return ({ codes }) => (codes[0] % 2 ? { operand: 0, message: 'the register must have an even number' } : undefined);
 }
@@ -96,5 +109,6 @@ export const RULES: Readonly<Record<string, (form: Form, machine: Machine) => Ru
   bus: constantBus,
   banks,
   overlap: wholeOverlap,
+  apart: resultsApart,
   even: evenData,
 };

@@ -5,6 +5,7 @@ import type { Operand, RegisterRange } from '../operands/part.ts';
 import { VGPR } from '../operands/register-file.ts';
 import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
+import { bankedRegisters } from './vgpr-banks.ts';
 
 export interface Access {
   readonly read: boolean;
@@ -28,8 +29,9 @@ export interface Usage extends Access {
 const valueIn = (operand: Operand, field: string, words: Words): number =>
   readField(words, operand.spec.fields[field] ?? []);
 
-export function usageOf(form: Form, operand: Operand, words: Words): Usage {
-  const ranges = operand.registers?.(words) ?? [];
+/** `banks` is the mode that `banksAfter` follows. */
+export function usageOf(form: Form, operand: Operand, words: Words, banks = 0): Usage {
+  const ranges = bankedRegisters(operand, words, banks);
   if (operand.has('written')) return destinationUsage(form, operand, ranges, words);
   const writes = resultsIn(operand, ranges, words);
   return { read: true, written: writes.length > 0, reads: pickedOf(operand, ranges, words), writes };

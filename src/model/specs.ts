@@ -44,10 +44,14 @@ export interface Traits {
   readonly indirect?: string;
   /** Switches the indexing of vector registers for the instructions that follow. */
   readonly indexing?: 'on' | 'off';
+  /** Present if its operand becomes the upper bits of the vector registers that follow. */
+  readonly setsBanks?: string;
   /** The checks that span operands, joined by commas. */
   readonly rules?: string;
   /** How many scalar values it can read, where that is not the target's limit. */
   readonly bus?: string;
+  /** How many banks the third port of a dual-issue instruction has, if not two. */
+  readonly thirdPortBanks?: string;
   /** The only wave size that it runs in. */
   readonly wave?: string;
   /** Where 16-bit operands have two spellings: the one that this form has. */

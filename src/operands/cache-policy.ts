@@ -1,6 +1,6 @@
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
-import { COMMA, WORD } from '../lexer/tokens.ts';
+import { COMMA } from '../lexer/tokens.ts';
 import { type Field, fieldWidth, readField, type Words, writeField } from '../model/bits.ts';
 import type { Draft } from './draft.ts';
 import { hex, Modifier } from './part.ts';
@@ -79,7 +79,8 @@ export class TemporalHint extends Unordered {
     const scope = this.read(words, 'scope');
     const texts = hint ? [`th:${this.hintName(hint, scope) ?? hex(hint)}`] : [];
     if (scope) texts.push(`scope:${this.scopes.nameOf(scope)}`);
-    return texts.join(' ');
+    // LLVM has two spaces before these on one instruction.
+    return (texts.length && this.has('padded') ? ' ' : '') + texts.join(' ');
   }
 
   override parse(line: Line, draft: Draft): boolean {
@@ -93,7 +94,7 @@ export class TemporalHint extends Unordered {
 
   protected override parseMember(line: Line, draft: Draft, name: string, field: Field): boolean {
     if (!skipName(line)) return false;
-    if (name === 'scope' && line.kind() !== WORD) {
+    if (name === 'scope' && !line.atKeyword()) {
       const scope = parseRange(line, 'scope', 0, SYSTEM_SCOPE);
       return !Number.isNaN(scope) && draft.set(field, scope);
     }

@@ -1,6 +1,8 @@
 // Inline constants and literals: which bits a number has in an operand of each type, and how bits are written.
 import type { Integer } from '../lexer/line.ts';
+import { toInteger } from '../lexer/operators.ts';
 import type { DataType } from '../model/data-types.ts';
+import type { Dialect } from './dialect.ts';
 import { hex } from './part.ts';
 import { FIRST_CONSTANT, LITERAL } from './register-file.ts';
 
@@ -57,6 +59,8 @@ export interface SourceNumber {
   value: Integer;
   abs: boolean;
   neg: boolean;
+  /** Whether `lit64()` gives all bits of a literal of two words. */
+  wide?: boolean;
 }
 
 /** How the constants of one type of operand are encoded. */
@@ -64,17 +68,24 @@ export class Constants {
   /** What `encode` found: an inline code or LITERAL, and the word that a literal would hold, if one can. */
   code = 0;
   literal: number | undefined = 0;
+  /** For a type of 64 bits: the whole value, and whether one word of a literal may not give it. */
+  whole = 0n;
+  needsTwoWords = false;
   /** Equal for types whose constants are written alike. */
   readonly kind: string;
   /** The width of one value: 16, 32 or 64. */
-  private readonly bits: number;
+  readonly bits: number;
   private readonly type: DataType;
   private readonly format: FloatFormat;
   private readonly spread: number;
+  private readonly floatCount: number;
+  private readonly wideLiterals: boolean;
   private inlineFloats: readonly (number | bigint)[] | undefined;
 
   /** `splat`: an inline float fills both halves. */
-  constructor(type: DataType, splat = false) {
+  constructor(type: DataType, { table }: Dialect, splat = false) {
+    this.floatCount = FLOAT_TEXTS.length - (table.target.settings.inverseTwoPi ? 0 : 1);
+    this.wideLiterals = table.target.settings.wideLiterals === 1;
     this.spread = splat ? 0x10001 : 1;
     this.type = type;
     this.bits = type.elementBits === 64 ? 64 : type.bits === 16 ? 16 : 32;
@@ -83,7 +94,8 @@ export class Constants {
     this.kind = `${this.bits} ${this.format.fractionBits} ${this.bits !== 32 && type.float} ${splat}`;
   }
 
-  inlineText(code: number): string {
+  inlineText(code: number): string | undefined {
+    if (code >= FIRST_FLOAT + this.floatCount) return undefined;
     if (code < FIRST_FLOAT) return String(code <= 192 ? code - FIRST_CONSTANT : 192 - code);
     return code === INVERSE_TWO_PI && this.bits === 64 ? INVERSE_TWO_PI_64 : FLOAT_TEXTS[code - FIRST_FLOAT];
   }
@@ -100,14 +112,36 @@ export class Constants {
     return this.code === LITERAL ? digits : `lit(${digits})`;
   }
 
+  /** A literal of two words. A narrower type reads the lower one. */
+  wideLiteralText(lower: number, upper: number): string | undefined {
+    if (this.bits !== 64) return this.plainText(this.bits === 16 ? lower & 0xffff : lower >>> 0);
+    if (upper === 0) return `lit64(${hex(lower)})`;
+    const whole = (BigInt(upper) << 32n) | BigInt(lower >>> 0);
+    return this.plainText(lower === 0 && this.type.float ? upper >>> 0 : toInteger(whole), true);
+  }
+
+  /** A number as an inline constant is written if it could be one, and otherwise in hex. */
+  plainText(value: Integer, whole = false): string | undefined {
+    if (whole && this.type.float && typeof value === 'number' && value > 0 && value <= 64) return hex(value);
+    this.encodeInteger(value, false, false);
+    if (this.code !== LITERAL) return this.inlineText(this.code);
+    return `0x${BigInt.asUintN(whole ? 64 : 32, BigInt(value)).toString(16)}`;
+  }
+
   /** Sets `code` and `literal`; false if the number does not fit the type. */
-  encode({ float, value, abs, neg }: SourceNumber): boolean {
-    if (!float) return this.encodeInteger(value, abs, neg);
+  encode({ float, value, abs, neg, wide }: SourceNumber): boolean {
+    if (!float) {
+      const fits = this.encodeInteger(value, abs, neg);
+      if (wide) this.whole = BigInt(value);
+      return fits;
+    }
     const number = (neg ? -1 : 1) * (abs ? Math.abs(Number(value)) : Number(value));
     if (this.bits === 64) {
       const bits = doubleBits(number);
       this.code = bits ? this.floatCode(bits) : FIRST_CONSTANT;
       this.literal = this.type.float ? Number(bits >> 32n) : undefined;
+      this.whole = bits;
+      this.needsTwoWords = BigInt.asIntN(32, bits) !== 0n;
       return this.code !== LITERAL || this.type.float;
     }
     // Rounding would miss the one inline constant that is not exact.
@@ -118,17 +152,25 @@ export class Constants {
   }
 
   private encodeInteger(value: Integer, abs: boolean, neg: boolean): boolean {
-    if (this.bits === 64) {
-      const fits = typeof value === 'number' && value >= -(2 ** 31) && value < 2 ** 32;
-      this.literal = fits ? value | 0 : undefined;
-      this.code = typeof value === 'number' ? integerCode(value) : this.floatCode(value);
-      // The literal of a double is its upper half.
-      if (this.code === LITERAL && fits && this.type.float) this.code = this.floatCode(BigInt(value | 0) << 32n);
-      return !abs && !neg && (fits || this.code !== LITERAL);
-    }
+    if (this.bits === 64) return this.encodeLongInteger(value) && !abs && !neg;
     if (typeof value !== 'number' || value < -(2 ** (this.bits - 1)) || value >= 2 ** this.bits) return false;
     const sign = 1 << (this.format === SINGLE ? 31 : this.type.family === 'fx' ? 15 : this.bits - 1);
     this.setBits((abs ? value & ~sign : value) ^ (neg ? sign : 0));
+    return true;
+  }
+
+  private encodeLongInteger(value: Integer): boolean {
+    const fits = typeof value === 'number' && value >= -(2 ** 31) && value < 2 ** 32;
+    this.literal = fits ? value | 0 : undefined;
+    this.code = typeof value === 'number' ? integerCode(value) : this.floatCode(value);
+    // The literal of a double is its upper half.
+    const upperHalf = fits && this.type.float;
+    if (this.code === LITERAL && upperHalf) this.code = this.floatCode(BigInt(value | 0) << 32n);
+    if (!this.wideLiterals) return fits || this.code !== LITERAL;
+    this.whole = upperHalf ? BigInt(value | 0) << 32n : BigInt(value);
+    // One word will do for an integer only where it makes no difference whether its sign is extended.
+    this.needsTwoWords = this.type.float ? BigInt.asIntN(32, this.whole) !== 0n : !fits || value >>> 31 !== 0;
+    if (this.type.float && !this.needsTwoWords) this.literal = Number(this.whole >> 32n);
     return true;
   }
 
@@ -141,7 +183,7 @@ export class Constants {
   }
 
   private floatCode(bits: number | bigint): number {
-    this.inlineFloats ??= FLOAT_TEXTS.map((_, i) => {
+    this.inlineFloats ??= FLOAT_TEXTS.slice(0, this.floatCount).map((_, i) => {
       const value = Number(this.inlineText(FIRST_FLOAT + i));
       if (this.bits === 64) return doubleBits(value);
       return this.format === BRAIN

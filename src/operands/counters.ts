@@ -59,7 +59,7 @@ export class Counters extends NamedFields {
   }
 
   protected override baseName(name: string): string {
-    return name.endsWith('_sat') && !this.has('exact') ? name.slice(0, -'_sat'.length) : name;
+    return name.endsWith('_sat') && this.has('saturates') ? name.slice(0, -'_sat'.length) : name;
   }
 
   protected override idle(field: Field): number {

@@ -18,7 +18,8 @@ export interface Fixup {
 /** An instruction while it is being encoded. */
 export class Draft {
   readonly words: Words = newWords();
-  hasLiteral = false;
+  /** How many words of a literal follow it. */
+  literalWords = 0;
   fixup: Fixup | undefined = undefined;
   /** The index of the part that is being parsed. */
   part = 0;
@@ -34,7 +35,7 @@ export class Draft {
       this.words[i] = template[i];
       this.claimed[i] = 0;
     }
-    this.hasLiteral = false;
+    this.literalWords = 0;
     this.fixup = undefined;
   }
 

@@ -88,6 +88,9 @@ export abstract class Operand extends Part {
   /** The bits that make it take the literal word. */
   literalWhen?(): Pattern | undefined;
 
+  /** The bits that make it take a literal of two words. */
+  wideLiteralWhen?(): Pattern | undefined;
+
   /** The bits that make it name the high half of a register. */
   highHalfWhen?(): Pattern | undefined;
 

@@ -7,9 +7,13 @@ import type { Names } from '../model/names.ts';
 // Registers and constants share one range of codes: the hardware's 256 scalar codes, then VGPRs, then AGPRs.
 export const FIRST_CONSTANT = 128;
 export const LDS_DIRECT = 254;
+/** Where there is no lds_direct, its code may stand for a literal of two words. */
+export const WIDE_LITERAL = 254;
 export const LITERAL = 255;
 export const VGPR = 256;
-export const AGPR = 512;
+export const AGPR = VGPR + 1024;
+/** How many vector registers a field can name. A range may run on past them, and a mode may add to them. */
+export const VGPRS_IN_BANK = 256;
 
 /** The count of a register that can stand for any width, such as `null`. */
 export const ANY_WIDTH = 0;
@@ -65,7 +69,7 @@ export class RegisterFile {
 
   constructor(settings: Readonly<Record<string, number>>, names: (list: string) => Names) {
     this.banks = [
-      { prefix: 'v', first: VGPR, size: 256, counter: 0 },
+      { prefix: 'v', first: VGPR, size: settings.vgprs, counter: 0 },
       { prefix: 's', first: 0, size: settings.sgprs, counter: 1 },
       { prefix: 'ttmp', first: settings.firstTtmp, size: settings.ttmps, counter: -1 },
       { prefix: 'a', first: AGPR, size: 256, counter: 2 },
@@ -140,6 +144,9 @@ export class RegisterFile {
     }
     const end = this.code + this.count - bank.first;
     if (end > bank.size) return line.fail(`the last ${bank.prefix} register is ${bank.prefix}${bank.size - 1}`, token);
+    if (this.code - bank.first >= VGPRS_IN_BANK) {
+      return line.fail('a register above v255 is written by its low 8 bits, after s_set_vgpr_msb', token);
+    }
     if (bank.counter >= 0 && end > line.nextFree[bank.counter]) line.nextFree[bank.counter] = end;
     return true;
   }

@@ -1,7 +1,7 @@
 // Modifiers that are a flag, a number, a name or a list of bits.
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
-import { CLOSE_SQUARE, COLON, COMMA, OPEN_SQUARE, WORD } from '../lexer/tokens.ts';
+import { CLOSE_SQUARE, COLON, COMMA, OPEN_SQUARE } from '../lexer/tokens.ts';
 import { type Field, fieldWidth, readField, signExtend, sliceField, type Words } from '../model/bits.ts';
 import type { Draft } from './draft.ts';
 import { Modifier } from './part.ts';
@@ -25,7 +25,7 @@ export function parseList(line: Line, what: string, max: number, longest: number
   return line.expect(CLOSE_SQUARE) ? entries : undefined;
 }
 
-/** `clamp`, or `noclamp` to say that it is off. */
+/** `clamp`, or `noclamp` to say that it is off. It cannot follow the flags in the field `excludes`. */
 export class Flag extends Modifier {
   private readonly negated: string = `no${this.name}`;
 
@@ -38,6 +38,7 @@ export class Flag extends Modifier {
   }
 
   override parse(line: Line, draft: Draft): boolean {
+    if (this.read(draft.words, 'excludes')) return line.fail(`${this.name} rules out the flag before it`);
     return draft.set(this.field, Number(line.words[line.at++].text === this.name));
   }
 
@@ -67,11 +68,12 @@ export class NumberModifier extends Modifier {
   }
 }
 
-/** `dst_sel:WORD_0`, from the list `names`. */
+/** `dst_sel:WORD_0`, from the list `names`. A `quiet` one is not printed at 0. */
 export class Choice extends Modifier {
   private readonly names = this.dialect.names(this.spec.options.names as string);
 
   override print(words: Words): string | undefined {
+    if (this.has('quiet') && this.read(words) === 0) return '';
     const name = this.names.nameOf(this.read(words));
     return name && `${this.name}:${name}`;
   }
@@ -79,7 +81,7 @@ export class Choice extends Modifier {
   override parse(line: Line, draft: Draft): boolean {
     if (!skipName(line)) return false;
     const token = line.at;
-    const numbered = line.kind() !== WORD && !this.has('required');
+    const numbered = !line.atKeyword() && !this.has('required');
     const value = numbered ? parseRange(line, this.name, 0, 0xffff) : this.names.find(line.words[line.at++].text);
     if (value !== undefined && this.names.nameOf(value)) return draft.set(this.field, value);
     const values = new Set(this.names.all().values());

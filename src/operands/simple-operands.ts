@@ -6,6 +6,7 @@ import { fieldWidth, type Pattern, patternOf, signExtend, type Words } from '../
 import { dataType } from '../model/data-types.ts';
 import { Constants, smallOrHex } from './constants.ts';
 import type { Draft } from './draft.ts';
+import { SECOND_LITERAL, storeLiteral } from './literal.ts';
 import { hex, Operand, type RegisterRange } from './part.ts';
 import { LITERAL } from './register-file.ts';
 import { SourceText } from './source-text.ts';
@@ -74,15 +75,16 @@ export class Vcc extends Operand {
 
 /** A constant that always takes the literal word. */
 export class LiteralOperand extends Operand {
-  private readonly constants = new Constants(dataType(this.spec.type ?? 'b32', false));
+  private readonly constants = new Constants(dataType(this.spec.type ?? 'b32', false), this.dialect);
   private readonly text = new SourceText();
 
-  override print(words: Words): string {
+  override print(words: Words): string | undefined {
     const literal = this.read(words, 'literal');
     const { constants } = this;
-    if (!this.has('small')) return constants.literalDigits(literal);
-    constants.encode({ float: false, value: literal, abs: false, neg: false });
-    return constants.code === LITERAL ? hex(literal) : constants.inlineText(constants.code);
+    if (!this.spec.fields.upper)
+      return this.has('small') ? constants.plainText(literal) : constants.literalDigits(literal);
+    const upper = this.read(words, 'upper');
+    return literal === 0 && upper !== 0 ? hex(upper) : constants.wideLiteralText(literal, upper);
   }
 
   override parse(line: Line, draft: Draft): boolean {
@@ -93,13 +95,13 @@ export class LiteralOperand extends Operand {
       return line.fail(`expected a constant of type ${this.spec.type}`, token);
     }
     draft.note(LITERAL, 1);
-    draft.hasLiteral = true;
-    const literal = text.float ? (constants.literal as number) : Number(text.value);
-    const field = this.spec.fields.literal ?? [];
-    return (
-      (text.pending ? text.defer(draft, field) : draft.claim(field, literal)) ||
-      line.fail('this needs a second literal, and an instruction has only one', token)
-    );
+    const wide = this.spec.fields.upper !== undefined;
+    if (!text.float && !wide) constants.literal = Number(text.value);
+    return storeLiteral(this.spec, draft, text, constants, wide ? 2 : 1) || line.fail(`this ${SECOND_LITERAL}`, token);
+  }
+
+  override wideLiteralWhen(): Pattern | undefined {
+    return this.spec.fields.upper && patternOf([]);
   }
 
   override literalWhen(): Pattern {
@@ -116,7 +118,7 @@ export class Immediate extends Operand {
   override print(words: Words): string {
     const value = this.read(words);
     if (value === 0 && this.has('quiet')) return '';
-    return numberText(this.has('signed') ? signExtend(value, this.bits) : value, this.spec.options.style);
+    return numberText(this.has('signed') ? signExtend(value, this.bits) : value >>> 0, this.spec.options.style);
   }
 
   override parse(line: Line, draft: Draft): boolean {

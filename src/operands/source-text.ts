@@ -17,13 +17,14 @@ export class SourceText implements SourceNumber {
   sext = false;
   /** Whether `lit()` asks for a literal even where an inline constant would do. */
   forcedLiteral = false;
+  wide = false;
   /** An expression that has no value yet, and so needs a literal. `value` is then 0. */
   pending: Pending | undefined = undefined;
   private pendingStart = 0;
   private pendingEnd = 0;
 
   parse(line: Line, registers: RegisterFile): boolean {
-    this.neg = this.abs = this.sext = this.forcedLiteral = false;
+    this.neg = this.abs = this.sext = this.forcedLiteral = this.wide = false;
     this.pending = undefined;
     this.register = registers.startsAt(line, line.at);
     if (this.register) return registers.parse(line);
@@ -37,9 +38,9 @@ export class SourceText implements SourceNumber {
     this.sext = !minus && line.skipPrefix('sext', OPEN);
     const negCall = !minus && !this.sext && line.skipPrefix('neg', OPEN);
     const absCall = !this.sext && line.skipPrefix('abs', OPEN);
-    this.forcedLiteral = line.skipPrefix('lit', OPEN);
+    this.forcedLiteral = this.skipLiteralCall(line);
     const bars = !absCall && !this.sext && line.skip(BAR);
-    if (bars && !this.forcedLiteral) this.forcedLiteral = line.skipPrefix('lit', OPEN);
+    if (bars && !this.forcedLiteral) this.forcedLiteral = this.skipLiteralCall(line);
     const literalInBars = bars && this.forcedLiteral && line.kinds[line.at - 1] === OPEN;
     this.neg = minus || negCall;
     this.abs = absCall || bars;
@@ -56,6 +57,11 @@ export class SourceText implements SourceNumber {
   defer(draft: Draft, field: Field): boolean {
     const expression = this.pending as Pending;
     return draft.defer({ kind: 'literal', field, expression, start: this.pendingStart, end: this.pendingEnd });
+  }
+
+  private skipLiteralCall(line: Line): boolean {
+    this.wide = line.skipPrefix('lit64', OPEN);
+    return this.wide || line.skipPrefix('lit', OPEN);
   }
 
   private parseNumber(line: Line, inBars: boolean): boolean {

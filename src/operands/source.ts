@@ -3,11 +3,12 @@ import { END } from '../lexer/tokens.ts';
 import { type Field, fieldWidth, type Pattern, patternOf, readField, sliceField, type Words } from '../model/bits.ts';
 import { type DataType, dataType } from '../model/data-types.ts';
 import type { PartSpec } from '../model/specs.ts';
-import { Constants, isInlineConstant } from './constants.ts';
+import { Constants, isInlineConstant, smallOrHex } from './constants.ts';
 import type { Dialect } from './dialect.ts';
 import type { Draft } from './draft.ts';
+import { SECOND_LITERAL, storeLiteral } from './literal.ts';
 import { Operand, type RegisterRange } from './part.ts';
-import { AGPR, ANY_WIDTH, FIRST_CONSTANT, LDS_DIRECT, LITERAL, NO_HALF, VGPR } from './register-file.ts';
+import { AGPR, ANY_WIDTH, FIRST_CONSTANT, LDS_DIRECT, LITERAL, NO_HALF, VGPR, WIDE_LITERAL } from './register-file.ts';
 import { SourceText, withModifiers } from './source-text.ts';
 
 /** What an operand can be. The option `takes` lists their letters. */
@@ -27,6 +28,9 @@ const HALF_BIT = 7;
 
 /** The code that is noted for `off`. */
 export const OFF = -1;
+
+/** What follows the text of an operand of a class that it cannot have. */
+export const INVALID = '/*invalid*/';
 
 const parsed = new SourceText();
 
@@ -72,7 +76,7 @@ export class Source extends Operand {
     this.type = dataType((dialect.wave64 ? options.wave64 : undefined) ?? spec.type ?? 'b32', dialect.wave64);
     this.count = Math.ceil(this.type.bits / 32);
     const constantsOf = (type: string | undefined): Constants =>
-      new Constants(type ? dataType(type, false) : this.type, this.has('splat'));
+      new Constants(type ? dataType(type, false) : this.type, dialect, this.has('splat'));
     this.floats = constantsOf(options.constants);
     this.constants = options.integers ? constantsOf(options.integers) : this.floats;
     this.takes = options.takes ?? 'v';
@@ -114,24 +118,25 @@ export class Source extends Operand {
 
   override print(words: Words): string | undefined {
     const width = this.width(words);
-    if (width === 0) return 'off';
+    if (width === 0) return this.has('quiet') ? '' : 'off';
     const code = this.code(words);
     const kind = this.classOf(code);
     let text: string | undefined;
     if (kind === 'i') text = this.constants.inlineText(code);
     else if (kind !== 'l') text = this.dialect.registers.name(code, width);
-    else if (this.spec.fields.literal) text = this.constants.literalText(this.read(words, 'literal'));
+    else if (this.spec.fields.literal) text = this.literalText(code, words);
     if (text === undefined) return undefined;
     if (this.halves && kind === 'v') text += this.isHighHalf(words) ? '.h' : '.l';
     if (this.hasInputModifiers) text = this.withModifiers(text, kind === 'i' || kind === 'l', words);
-    return this.accepts(kind) ? text : `${text}/*invalid*/`;
+    return this.accepts(kind) ? text : text + INVALID;
   }
 
   override parse(line: Line, draft: Draft): boolean {
     const { fields } = this.spec;
     const token = line.at;
-    if (line.word() === 'off' && this.mayBeOff()) {
-      line.at++;
+    const quiet = this.has('quiet');
+    if (quiet ? !this.dialect.registers.startsAt(line, token) : line.word() === 'off' && this.mayBeOff()) {
+      if (!quiet) line.at++;
       draft.note(OFF, 0);
       return this.off < 0 || draft.set(this.field, this.off);
     }
@@ -147,6 +152,10 @@ export class Source extends Operand {
     return this.spec.fields.literal && !this.vector && this.bits >= 8 ? patternOf([[this.field, LITERAL]]) : undefined;
   }
 
+  override wideLiteralWhen(): Pattern | undefined {
+    return this.spec.fields.upper && !this.vector ? patternOf([[this.field, WIDE_LITERAL]]) : undefined;
+  }
+
   override highHalfWhen(): Pattern | undefined {
     if (!this.halves) return undefined;
     const half = this.spec.fields.half;
@@ -156,7 +165,7 @@ export class Source extends Operand {
   override registers(words: Words): RegisterRange[] {
     const code = this.code(words);
     const count = this.width(words);
-    return count === 0 || code === LITERAL || isInlineConstant(code) ? [] : [{ code, count }];
+    return count === 0 || this.classOf(code) === 'l' || isInlineConstant(code) ? [] : [{ code, count }];
   }
 
   protected override printedFrom(): unknown {
@@ -173,6 +182,7 @@ export class Source extends Operand {
       this.shift,
       this.off,
       this.has('sext'),
+      this.has('quiet'),
     ];
   }
 
@@ -188,8 +198,15 @@ export class Source extends Operand {
   }
 
   /** Computed values count as scalar registers, except for an operand that takes only them. */
-  private classOf(code: number): OperandClass {
+  classOf(code: number): OperandClass {
+    if (code === WIDE_LITERAL && this.spec.fields.upper) return 'l';
     return this.takes.includes('c') && this.dialect.registers.sourceOf(code) ? 'c' : classOf(code);
+  }
+
+  private literalText(code: number, words: Words): string | undefined {
+    const literal = this.read(words, 'literal');
+    if (code === WIDE_LITERAL) return this.constants.wideLiteralText(literal, this.read(words, 'upper'));
+    return this.accepts('i') ? this.constants.literalText(literal) : smallOrHex(literal);
   }
 
   private withModifiers(text: string, constant: boolean, words: Words): string {
@@ -289,17 +306,25 @@ export class Source extends Operand {
     const constants = parsed.float ? this.floats : this.constants;
     if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
     if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
-    const field = this.spec.fields.literal;
-    const code = parsed.forcedLiteral || parsed.pending ? LITERAL : constants.code;
+    const forced = parsed.forcedLiteral || parsed.pending !== undefined || !this.accepts('i');
+    const code = forced ? LITERAL : constants.code;
     draft.note(code, 1);
     if (code !== LITERAL) return this.setScalar(draft, code);
-    if (!field || !this.accepts('l')) return this.refuseClass('l');
-    if (constants.literal === undefined) return 'cannot have this number as a literal';
-    if (!(parsed.pending ? parsed.defer(draft, field) : draft.claim(field, constants.literal))) {
-      return 'needs a second literal, and an instruction has only one';
+    if (!this.accepts('l')) return this.refuseClass('l');
+    const wide = this.spec.fields.upper !== undefined && constants.bits === 64 && this.wantsTwoWords(constants);
+    if (!wide && (constants.literal === undefined || (parsed.wide && constants.bits === 64))) {
+      return 'cannot have this number as a literal in this encoding';
     }
-    draft.hasLiteral = true;
-    return this.setScalar(draft, code);
+    if (!storeLiteral(this.spec, draft, parsed, constants, wide ? 2 : 1)) return SECOND_LITERAL;
+    return this.setScalar(draft, wide ? WIDE_LITERAL : LITERAL);
+  }
+
+  /** `twoWords` is the option of a source that shares the literal with a constant of two words. */
+  private wantsTwoWords(constants: Constants): boolean {
+    const forcedInteger = parsed.forcedLiteral && !this.type.float;
+    return (
+      parsed.wide || forcedInteger || parsed.pending !== undefined || constants.needsTwoWords || this.has('twoWords')
+    );
   }
 
   private setScalar(draft: Draft, code: number): undefined {

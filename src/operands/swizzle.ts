@@ -98,6 +98,8 @@ export class Swizzle extends Modifier {
 
   private modeText(value: number): string | undefined {
     const [low, middle, high] = [0, 1, 2].map((i) => (value >> (i * LANE_BITS)) & ALL);
+    // Several masks mean the same, and have one text. With `exact`, the others stay numbers.
+    if (value < QUAD_MODE && this.has('exact') && (middle & low || high & ~low)) return undefined;
     if (value < QUAD_MODE) return printMasks(low, middle, high);
     if (value >> 8 === QUAD_MODE >> 8) return `QUAD_PERM,${[0, 2, 4, 6].map((bit) => (value >> bit) & 3).join(',')}`;
     if (value < ROTATE_MODE || !this.has('rotates')) return undefined;

@@ -43,7 +43,7 @@ export class Encoder {
     if (typeof candidates === 'string') return this.fail(candidates, 0);
     for (const candidate of candidates) {
       line.at = 1;
-      if (candidate.parse(line, draft)) return candidate.form.encoding.size / 4 + (draft.hasLiteral ? 1 : 0);
+      if (candidate.parse(line, draft)) return candidate.form.encoding.size / 4 + draft.literalWords;
     }
     return this.explain(candidates);
   }

@@ -22,6 +22,7 @@ const TYPE_NAMES = { v: 'vgpr', a: 'agpr', s: 'special', d: 'special', i: 'inlin
 function typeOf(machine: Machine, operand: Operand, words: Words): string {
   const code = operand instanceof Source ? operand.code(words) : operand.registers?.(words)[0].code;
   if (code === undefined) return operand.spec.kind;
+  if (operand instanceof Source && operand.classOf(code) === 'l') return 'literal';
   return code < machine.table.target.settings.sgprs ? 'sgpr' : TYPE_NAMES[classOf(code)];
 }
 

@@ -80,4 +80,6 @@ export class Printer {
   }
 }
 
+export type InstructionPrinter = Pick<Printer, 'print' | 'size' | 'valid' | 'branches' | 'lastOperand'>;
+
 export const printerFor: (machine: Machine) => Printer = perMachine((machine) => new Printer(machine));

@@ -4,6 +4,7 @@ import { ROW_SIZE } from '../codec/matcher.ts';
 import { MAX_WORDS, readField, type Words } from '../model/bits.ts';
 import { processorsAtHand } from '../model/tables.ts';
 import { hex } from '../operands/part.ts';
+import { INVALID } from '../operands/source.ts';
 import { Encoder } from './encoder.ts';
 import { firstReservedBit } from './field-info.ts';
 import { MAX_TEXT_BYTES, printerFor } from './printer.ts';
@@ -44,7 +45,12 @@ function ownProblem(machine: Machine, words: Words, available: number): string |
   const reserved = firstReservedBit(form.encoding, words);
   if (reserved >= 0) return `bit ${reserved} is set, and ${name} has no field there on ${machine.processor.name}`;
   const encoder = encoderFor(machine);
-  return encoder.encode(textBytes, 0, printWords(machine, words, available)) < 0 ? encoder.error.message : undefined;
+  if (encoder.encode(textBytes, 0, printWords(machine, words, available)) < 0) return encoder.error.message;
+  // Another form may take the text of an operand that this one cannot have.
+  const misfit = form.operands.find((operand) => operand.print(words)?.endsWith(INVALID));
+  return (
+    misfit && `${misfit.spec.role} of ${form.fullName} cannot be ${hex(readField(words, misfit.field))} in ${name}`
+  );
 }
 
 export function problemOf(machine: Machine, words: Words, available: number): string | null {

@@ -15,7 +15,7 @@ describe('every command', () => {
 
   it.each([
     ['', 'a command is needed'],
-    ['asm x.s', "'asm' is not supported"],
+    ['link x.o', "'link' is not supported"],
     ['disasm x --source', '--source is not supported'],
     ['disasm x --kernal a', 'did you mean --kernel?'],
     ['disasm x --mcpu', '--mcpu needs a value'],

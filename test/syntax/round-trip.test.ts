@@ -14,6 +14,8 @@ setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
 
 const seed = 1;
 const PROCESSORS = [
+  'gfx600',
+  'gfx700',
   'gfx803',
   'gfx900',
   'gfx908',
@@ -25,6 +27,7 @@ const PROCESSORS = [
   'gfx1100',
   'gfx1150',
   'gfx1200',
+  'gfx1250',
 ];
 const MODES = PROCESSORS.flatMap((name) => parseMcpu(name).processor.waveSizes.map((size) => [name, size] as const));
 
@@ -43,6 +46,9 @@ function fill(form: Form, random: readonly number[], chosen: number): number[] {
 
 /** Some image forms have two spaces after the mnemonic, and their text may encode as a shorter form with one. */
 const singleSpaced = (text: string): string => text.replace('  ', ' ');
+
+/** LLVM's texts for these stand for several encodings, of which the usual one may read otherwise. */
+const LOSSY = /BITMASK_PERM| compr|v_dual.*neg\(/;
 
 function print(printer: Printer, words: readonly number[]): string {
   const out = new Uint8Array(MAX_TEXT_BYTES);
@@ -75,7 +81,7 @@ describe.each(MODES)('%s in wave%i', (name, size) => {
     let valid = 0;
     for (const [index, form] of forms.entries()) {
       const [instruction] = target.instructions(fill(form, ...samples[index % samples.length]));
-      if (instruction.problem !== null) continue;
+      if (instruction.problem !== null || LOSSY.test(instruction.text)) continue;
       valid++;
       const again = target
         .decode(target.encode(instruction.text))

@@ -15,6 +15,8 @@ export interface FormDraft {
 /** In a list of opcodes, a name in capitals is AMD's, and no spelling for source. */
 export const isAmdName = (name: string): boolean => /^[A-Z]/.test(name);
 
+export const withoutSuffix = (alias: string): string => alias.replace(/_e64$/, '');
+
 export function modifierRolesOf(descriptions: readonly Description[]): Set<string> {
   const slots = descriptions.flatMap(encodingsOf).flatMap((encoding) => [...encoding.slots]);
   return new Set(slots.flatMap(([role, { kind }]) => (kind in MODIFIER_KINDS ? role : [])));
@@ -52,6 +54,7 @@ export class FormBuilder {
       .filter(({ attributes }) => !attributes.has('manual'))
       .map((encoding) => unknownShape(encoding, this.description.layers));
     const distinct = unknown.filter((shape, i) => unknown.findIndex((one) => sameMatch(one, shape)) === i);
+    forms.sort((a, b) => Number('late' in a.shape.traits) - Number('late' in b.shape.traits));
     return [...forms, ...distinct.map((shape) => ({ spellings: [''], opcode: 0, shape }))];
   }
 
@@ -64,9 +67,9 @@ export class FormBuilder {
     return encoding.opcodeSpaces().flatMap(([space, base]) =>
       this.opcodes(space).flatMap(([opcode, spellings]) =>
         this.signatures
-          .find(spellings, this.layerTags)
+          .find(spellings.map(withoutSuffix), this.layerTags)
           .flatMap((signature) => this.shapesOf(encoding, signature, space))
-          .map((shape) => ({ spellings, opcode: base + opcode, shape })),
+          .map((shape) => ({ spellings: spellingsIn(encoding, spellings), opcode: base + opcode, shape })),
       ),
     );
   }
@@ -77,7 +80,9 @@ export class FormBuilder {
     const signatureOf = (spellings: string[]): string[] => this.signatures.find(spellings, this.layerTags)[0];
     return this.opcodes(space).flatMap(([opcode, spellings]) =>
       this.opcodes(encoding.attributes.get('pairs') as string).flatMap(([second, [name, ...aliases]]) => {
-        const renamed = signatureOf([name, ...aliases]).map((word) => word.replace(/^\w+(?=[:/])/, '$&Y'));
+        const renamed = signatureOf([name, ...aliases])
+          .filter((word) => !word.startsWith('late='))
+          .map((word) => word.replace(/^\w+(?=[:/])/, '$&Y'));
         const signature = [
           ...signatureOf(spellings),
           `second/text=${name}/aliases=${aliases}`,
@@ -109,6 +114,12 @@ export class FormBuilder {
     }
     return this.shapes.get(key) as Shape[];
   }
+}
+
+/** An alias that ends in `_e64` stands for the long encoding alone. */
+function spellingsIn({ attributes }: Encoding, spellings: readonly string[]): string[] {
+  const long = attributes.get('suffix') === '_e64';
+  return spellings.filter((name) => long || !name.endsWith('_e64')).map(withoutSuffix);
 }
 
 function sameMatch(a: Shape, b: Shape): boolean {

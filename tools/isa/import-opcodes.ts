@@ -1,5 +1,5 @@
 // Drafts `isa/opcodes/` by asking llvm-mc about every opcode of every encoding, and adds the names in AMD's XML.
-// Usage: tsx tools/isa/import-opcodes.ts FOLDER_WITH_AMD_XML
+// Usage: tsx tools/isa/import-opcodes.ts FOLDER_WITH_AMD_XML [INSTRUCTION_SET…]
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fieldWidth, writeField } from '../../src/model/bits.ts';
@@ -7,7 +7,8 @@ import { PROCESSORS, type Processor } from '../../src/model/processors.ts';
 import { llvmAssemble, llvmDisassemble } from '../llvm/oracle.ts';
 import { TABLE_NAMES } from './compile.ts';
 import { type Encoding, encodingsOf } from './encodings.ts';
-import { type Lists, layersOf, readDescription } from './layers.ts';
+import { withoutSuffix } from './forms.ts';
+import { type Lists, layersOf, opcodeStatements, readDescription, updateList } from './layers.ts';
 import { ISA_FOLDER } from './statements.ts';
 
 /** LLVM refuses words whose unused fields are set or whose required ones are not, so each opcode gets several tries. */
@@ -161,7 +162,18 @@ function changes(lists: Lists, parent: Lists): string {
   return text;
 }
 
-const targets = TABLE_NAMES.map((table) => {
+/** The opcodes of a layer as its files have them now. */
+function savedLists(layer: string): Lists {
+  const lists: Lists = new Map();
+  for (const statement of layersOf(layer).flatMap(opcodeStatements)) updateList(lists, statement);
+  return lists;
+}
+
+const [xmlFolder, ...chosen] = process.argv.slice(2);
+const listsOf = new Map<string | undefined, Lists>(TABLE_NAMES.map((table) => [table, savedLists(table)]));
+// LLVM cannot disassemble what came before GFX8, so those files stay as they are.
+const probed = chosen.length ? chosen : TABLE_NAMES.filter((table) => layersOf(table).includes('gfx8'));
+const targets = probed.map((table) => {
   const sharing = PROCESSORS.filter(({ isa }) => isa === table);
   const processor = sharing.find(({ name }) => name === table) ?? sharing[0];
   // Some instructions exist only in the syntax with halves of registers.
@@ -169,11 +181,12 @@ const targets = TABLE_NAMES.map((table) => {
     `-mcpu=${processor.name}`,
     ...(processor.architecture.generation >= 11 ? ['-mattr=+real-true16'] : []),
   ];
-  return { table, flags, found: probeTarget(table, flags), amd: readAmdXml(process.argv[2], processor) };
+  return { table, flags, found: probeTarget(table, flags), amd: readAmdXml(xmlFolder, processor) };
 });
-const everyName = targets.flatMap(({ found, amd }) =>
-  [...found, ...amd].flatMap(({ names }) => names.map((name) => name.toLowerCase())),
-);
+const everyName = [
+  ...targets.flatMap(({ found, amd }) => [...found, ...amd].flatMap(({ names }) => names)),
+  ...[...listsOf.values()].flatMap((lists) => [...lists.values()].flatMap((list) => [...list.values()].flat())),
+].map((name) => withoutSuffix(name.toLowerCase()));
 // Older spellings of matrix instructions have no block count, and no underscores among the types.
 const variants = (name: string): string[] => [
   name,
@@ -181,7 +194,6 @@ const variants = (name: string): string[] => [
   name.replace(/_flt$/, '_num_flt'),
 ];
 const candidates = new Set(everyName.flatMap(variants));
-const listsOf = new Map<string | undefined, Lists>();
 for (const { table, flags, found, amd } of targets) {
   addAliases(found, candidates, flags);
   addAmdNames(found, amd);

@@ -61,8 +61,8 @@ class Request {
   }
 }
 
-/** Options that say whether a part is there at all, or what its type is. */
-const COMPILER_OPTIONS = ['always', 'shadow', 'type'];
+/** Options that say whether a part is there at all, or what its type or kind is. */
+const COMPILER_OPTIONS = ['always', 'shadow', 'type', 'kind'];
 
 const isField = (word: string): boolean => /^[A-Z]/.test(word);
 const bitsOf = (type: string | undefined): number => (type && type !== 'mask' ? dataType(type, false).bits : 0);
@@ -86,7 +86,14 @@ function partOf(encoding: Encoding, role: string, use: Use, tags: ReadonlySet<st
   }
   const main = settings.get('value')?.split(/[.+]/)[0];
   const fieldName = main && (encoding.renamed.get(main) ?? main);
-  return { kind, role, fieldName, type: use.type ?? settings.get('type'), fields, options };
+  return {
+    kind: settings.get('kind') ?? kind,
+    role,
+    fieldName,
+    type: use.type ?? settings.get('type'),
+    fields,
+    options,
+  };
 }
 
 /** The shape of a signature in an encoding; undefined if the encoding cannot hold it. */
@@ -102,6 +109,7 @@ export function shapeOf(
   for (const [role, { type }] of request.roles) {
     tags.add(role);
     if (bitsOf(type) === 16) tags.add('has16bit');
+    if (role === 'vdst' && type && dataType(type, false).float) tags.add('floatResult');
     if (bitsOf(type) > 32) tags.add('wide').add(role.startsWith('src') ? 'wideSource' : 'wide');
   }
   const suits = applicable([encoding.attributes.get('for') ?? ''], tags).length > 0;

@@ -3,7 +3,7 @@ import { countBits, newWords, writeField } from '../../src/model/bits.ts';
 import type { EncodingSpec, ShapeSpec, TargetSpec } from '../../src/model/specs.ts';
 import { PREFIX_SHIFT, SECTIONS, TABLE_MARK } from '../../src/model/table.ts';
 import type { Encoding } from './encodings.ts';
-import { type FormDraft, isAmdName } from './forms.ts';
+import { type FormDraft, isAmdName, withoutSuffix } from './forms.ts';
 import type { Description } from './layers.ts';
 import type { Shape } from './shapes.ts';
 
@@ -91,7 +91,10 @@ function targetSpec(
 ): TargetSpec {
   const entries = [...opcodes.values()].flatMap((list) => [...list.values()]);
   const amdNames = entries.flatMap(([mnemonic, ...others]) => others.filter(isAmdName).map((name) => [mnemonic, name]));
-  const aliases = entries.map(([mnemonic, ...others]) => [mnemonic, others.filter((name) => !isAmdName(name))]);
+  const aliases = entries.map(([mnemonic, ...others]) => [
+    mnemonic,
+    others.filter((name) => !isAmdName(name)).map(withoutSuffix),
+  ]);
   return {
     settings,
     names: Object.fromEntries(
