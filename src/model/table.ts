@@ -99,6 +99,17 @@ export class Table {
     return Array.from({ length: this.nameIndex.length / 2 - 1 }, (_, i) => this.string(this.nameIndex[2 * i]));
   }
 
+  /** The documents that begin with `start` and hold `fragment`, found without parsing any. */
+  documentsWith(fragment: string, start: string): number[] {
+    const { text, stringStarts } = this;
+    const found: number[] = [];
+    for (let at = text.indexOf(fragment), index = 0; at >= 0; at = text.indexOf(fragment, stringStarts[index + 1])) {
+      while (stringStarts[index + 1] <= at) index++;
+      if (text.startsWith(start, stringStarts[index])) found.push(index);
+    }
+    return found;
+  }
+
   private document<T>(index: number): T {
     this.documents[index] ??= JSON.parse(this.string(index));
     return this.documents[index] as T;

@@ -48,7 +48,7 @@ function fill(form: Form, random: readonly number[], chosen: number): number[] {
 const singleSpaced = (text: string): string => text.replace('  ', ' ');
 
 /** LLVM's texts for these stand for several encodings, of which the usual one may read otherwise. */
-const LOSSY = /BITMASK_PERM| compr|v_dual.*neg\(/;
+const LOSSY = /BITMASK_PERM| compr/;
 
 function print(printer: Printer, words: readonly number[]): string {
   const out = new Uint8Array(MAX_TEXT_BYTES);
