@@ -87,7 +87,7 @@ describe('the search', () => {
     ['convert float to int', /cvt_[iu]/],
     ['bit reverse', /brev|bfrev/],
     ['divide', /div_/],
-    ['float to half', /cvt_f16_f32/],
+    ['float to half', /cvt_f16_(f32|fp8|bf8)/],
     ['64-bit shift', /64/],
     ['select', /cndmask|cselect/],
     ['thread id', /mbcnt/],
