@@ -1,0 +1,61 @@
+// What is found out about a function after its listing is on screen. All is by the numbers of its instructions.
+import { LineTable } from '../../src/dwarf/line-table.ts';
+import type { CodeObject } from '../../src/object/code-object.ts';
+import { functionAt, type OpenFunction } from './current.ts';
+import { messageOf } from './errors.ts';
+import type { FunctionPlace } from './files.ts';
+
+export interface PlacedFinding {
+  readonly index: number;
+  readonly severity: 'error' | 'warning';
+  readonly rule: string;
+  readonly message: string;
+}
+
+export interface SourceLines {
+  readonly paths: readonly string[];
+  /** Indexes into `paths`. */
+  readonly files: Int32Array;
+  /** 0 for code that comes from no line. */
+  readonly lines: Int32Array;
+}
+
+export interface Analysis {
+  /** The live registers. `peak` is the most vector registers. */
+  readonly pressure: { readonly vectors: Uint16Array; readonly scalars: Uint16Array; readonly peak: number };
+  readonly mix: Readonly<Record<string, number>>;
+  readonly findings: readonly PlacedFinding[];
+  readonly source: SourceLines | undefined;
+  /** Why the source lines could not be read. */
+  readonly sourceProblem: string | undefined;
+}
+
+const lineTables = new WeakMap<CodeObject, LineTable>();
+
+function sourceLinesOf({ home: { object }, code, decoded }: OpenFunction): SourceLines | undefined {
+  const table = lineTables.get(object) ?? new LineTable(object);
+  lineTables.set(object, table);
+  const paths = new Map<string, number>();
+  const [files, lines] = [new Int32Array(decoded.count), new Int32Array(decoded.count)];
+  for (let index = 0; index < decoded.count; index++) {
+    const found = table.at(code.section, code.address + decoded.offsets[index]);
+    if (!found) continue;
+    if (!paths.has(found.file)) paths.set(found.file, paths.size);
+    files[index] = paths.get(found.file) as number;
+    lines[index] = found.line;
+  }
+  return paths.size > 0 ? { paths: [...paths.keys()], files, lines } : undefined;
+}
+
+export function analyseFunction(place: FunctionPlace): Analysis {
+  const open = functionAt(place);
+  let source: SourceLines | undefined;
+  let sourceProblem: string | undefined;
+  try {
+    source = sourceLinesOf(open);
+  } catch (error) {
+    sourceProblem = messageOf(error);
+  }
+  const none = new Uint16Array(open.decoded.count);
+  return { pressure: { vectors: none, scalars: none, peak: 0 }, mix: {}, findings: [], source, sourceProblem };
+}

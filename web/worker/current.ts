@@ -1,0 +1,55 @@
+// The function that the page shows. It is kept, since many requests about it follow each other.
+import type { Machine } from '../../src/codec/machine.ts';
+import { type Program, programsOf, type Routine } from '../../src/disasm/routines.ts';
+import { DecodedCode } from '../../src/flow/decoded.ts';
+import { type MachineAt, machinesOf } from '../../src/flow/machines.ts';
+import type { CodeObject } from '../../src/object/code-object.ts';
+import type { Entry } from '../../src/object/entry.ts';
+import type { CodeFunction } from '../../src/object/functions.ts';
+import { entriesOf, type FunctionPlace } from './files.ts';
+
+export interface OpenObject {
+  readonly entry: Entry;
+  readonly object: CodeObject;
+  readonly machineAt: MachineAt;
+  /** One for each of the object's code sections. */
+  readonly programs: readonly Program[];
+}
+
+export interface OpenFunction {
+  readonly home: OpenObject;
+  readonly code: CodeFunction;
+  readonly machine: Machine;
+  readonly bytes: Uint8Array;
+  readonly decoded: DecodedCode;
+  /** Its section, cut down to what `disasm` lists of it. */
+  readonly program: Program;
+}
+
+let current: OpenFunction | undefined;
+
+function openObject(entry: Entry): OpenObject {
+  const object = entry.open();
+  const machineAt = machinesOf(object, {});
+  return { entry, object, machineAt, programs: [...programsOf(object, machineAt)] };
+}
+
+export function functionAt(place: FunctionPlace): OpenFunction {
+  const entry = entriesOf('main')[place.object];
+  const home = current?.home.entry === entry ? current.home : openObject(entry);
+  const code = home.object.functions[place.index];
+  if (current?.code === code) return current;
+
+  const { section, address, size } = code;
+  const machine = home.machineAt(section, address);
+  const whole = home.programs.find((program) => program.section === section) as Program;
+  const [start, end] = [address - section.address, address - section.address + size];
+  const labels = whole.routines
+    .filter((routine) => routine.start < end && routine.end > start)
+    .flatMap((routine) => routine.labels);
+  const routine: Routine = { title: undefined, start, end, machine, isKernel: false, labels };
+  const bytes = whole.code.subarray(start, end);
+  const program = { ...whole, routines: [routine] };
+  current = { home, code, machine, bytes, decoded: new DecodedCode(machine, bytes), program };
+  return current;
+}

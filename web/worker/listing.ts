@@ -1,0 +1,81 @@
+// The listing of one function: the text of `gfxisa disasm`, with an index so that the page can draw any part at once.
+import { Output, utf8Bytes } from '../../src/base/output.ts';
+import { countUpTo } from '../../src/base/search.ts';
+import { writeListing } from '../../src/disasm/listing.ts';
+import type { Program } from '../../src/disasm/routines.ts';
+import { Blocks, NO_BLOCK } from '../../src/flow/blocks.ts';
+import { type Arrow, layOutArrows } from './arrows.ts';
+import { functionAt, type OpenFunction } from './current.ts';
+import type { FunctionPlace } from './files.ts';
+
+export interface Listing {
+  readonly address: number;
+  /** UTF-8. Row `r` is the line from `lineStarts[r]` up to `lineStarts[r + 1]`. */
+  readonly text: Uint8Array;
+  readonly lineStarts: Int32Array;
+  /** For each row, the number of its instruction. A label has that of the instruction after it. */
+  readonly indexes: Int32Array;
+  /** For each instruction, its offset from `address`. */
+  readonly offsets: Int32Array;
+  readonly arrows: readonly Arrow[];
+}
+
+const [TAB, NEWLINE] = utf8Bytes('\t\n');
+
+function textOf(program: Program): Uint8Array {
+  let text = new Uint8Array(1 << 16);
+  let length = 0;
+  const output = new Output((bytes) => {
+    if (length + bytes.length > text.length) {
+      const earlier = text;
+      text = new Uint8Array(2 * (length + bytes.length));
+      text.set(earlier);
+    }
+    text.set(bytes, length);
+    length += bytes.length;
+  });
+  writeListing(output, program);
+  output.flush();
+  return text.slice(0, length);
+}
+
+/** A line is a label, an instruction after one tab, or after two the mark for a run of zeros. */
+function indexRows(text: Uint8Array, { bytes, decoded }: OpenFunction): Pick<Listing, 'lineStarts' | 'indexes'> {
+  const lineStarts: number[] = [];
+  const indexes: number[] = [];
+  const isZero = (index: number): boolean =>
+    bytes
+      .subarray(decoded.offsets[index])
+      .subarray(0, 4)
+      .every((byte) => !byte);
+  for (let at = 0, index = 0; at < text.length; at = text.indexOf(NEWLINE, at) + 1) {
+    lineStarts.push(at);
+    indexes.push(Math.min(index, decoded.count - 1));
+    if (text[at] !== TAB) continue;
+    index++;
+    if (text[at + 1] === TAB) while (index < decoded.count && isZero(index)) index++;
+  }
+  lineStarts.push(text.length);
+  return { lineStarts: Int32Array.from(lineStarts), indexes: Int32Array.from(indexes) };
+}
+
+export function listFunction(place: FunctionPlace): Listing {
+  const open = functionAt(place);
+  const text = textOf(open.program);
+  const { lineStarts, indexes } = indexRows(text, open);
+  const { count, starts, taken } = new Blocks(open.decoded);
+  const jumps: [from: number, to: number][] = [];
+  for (let block = 0; block < count; block++) {
+    if (taken[block] === NO_BLOCK) continue;
+    jumps.push([countUpTo(indexes, starts[block + 1] - 1) - 1, countUpTo(indexes, starts[taken[block]] - 1)]);
+  }
+  const offsets = open.decoded.offsets.slice();
+  return {
+    address: open.code.address,
+    text,
+    lineStarts,
+    indexes,
+    offsets,
+    arrows: layOutArrows(jumps, indexes.length),
+  };
+}

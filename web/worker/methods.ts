@@ -1,0 +1,7 @@
+// All that the page can ask of its worker.
+export { analyseFunction } from './analysis.ts';
+export { listFunctions, openFile } from './files.ts';
+export { layOutGraph } from './graph.ts';
+export { inspectInFunction, inspectWords } from './inspect.ts';
+export { listFunction } from './listing.ts';
+export { findUses } from './registers.ts';
