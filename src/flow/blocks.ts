@@ -1,3 +1,4 @@
+import { countUpTo } from '../base/search.ts';
 import type { Form } from '../codec/form.ts';
 import type { DecodedCode } from './decoded.ts';
 import { TRANSFERS } from './operations.ts';
@@ -73,6 +74,11 @@ export class Blocks {
     for (let block = 1, done = this.reachable; done < count; block++) {
       if (this.entered[block] === 0) done = this.search(block, done);
     }
+  }
+
+  /** The block that holds an instruction. */
+  blockOf(index: number): number {
+    return countUpTo(this.starts, index) - 1;
   }
 
   successorsOf(block: number): number[] {

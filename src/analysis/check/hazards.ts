@@ -1,4 +1,5 @@
 // Finds instructions that follow another more closely than the hardware allows.
+import { holds } from '../../codec/classes.ts';
 import type { Form } from '../../codec/form.ts';
 import { type Blocks, LEAVES } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
@@ -116,7 +117,7 @@ class HazardAnalysis implements Analysis {
       for (let at = useStarts[id]; filter && at < useStarts[id + 1] && found === NO_MATCH; at++) {
         if ((within === 0 || overlap(uses[at], within)) && filter.takes(uses[at])) found = uses[at];
       }
-      if (found !== NO_MATCH && (member === true || (member && member(this.code.words(index))))) return found;
+      if (found !== NO_MATCH && (member === true || holds(member, this.code.words(index)))) return found;
     }
     return NO_MATCH;
   }
@@ -238,7 +239,7 @@ class HazardAnalysis implements Analysis {
     const start = this.markStarts[rule];
     if (start >= 0 && (state.marks[start + (firstOf(use) >> 5)] & bitsOf(use)) === 0) return;
     const words = this.code.words(index);
-    if (member !== true && !(member && member(words))) return;
+    if (!holds(member, words)) return;
     const waits = roles.waits(this.rules[rule], words);
     if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
   }
