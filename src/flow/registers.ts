@@ -18,6 +18,7 @@ export const DESTINATION = 1 << 20;
 /** The operand names one half of the register. */
 export const LOW_HALF = 1 << 21;
 export const HIGH_HALF = 1 << 22;
+export const HALVES = LOW_HALF | HIGH_HALF;
 const OPERAND_SHIFT = 23;
 
 export function packUse(first: number, count: number, flags: number, operand: number): number {
@@ -38,8 +39,9 @@ export function operandOf(use: number): number {
   return use >> OPERAND_SHIFT;
 }
 
+/** The two halves of one register do not overlap. */
 export function overlap(a: number, b: number): boolean {
-  return firstOf(a) < endOf(b) && firstOf(b) < endOf(a);
+  return firstOf(a) < endOf(b) && firstOf(b) < endOf(a) && ((a | b) & HALVES) !== HALVES;
 }
 
 export function registerName({ dialect }: Machine, first: number, count = 1): string {

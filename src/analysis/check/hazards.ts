@@ -4,7 +4,7 @@ import type { Form } from '../../codec/form.ts';
 import { type Blocks, LEAVES } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
 import { TRANSFERS } from '../../flow/operations.ts';
-import { endOf, FIRST_VGPR, firstOf, overlap, READ, SCC, WRITTEN } from '../../flow/registers.ts';
+import { endOf, FIRST_VGPR, firstOf, HALVES, overlap, READ, SCC, WRITTEN } from '../../flow/registers.ts';
 import { readField } from '../../model/bits.ts';
 import type { Fault, Severity } from './finding.ts';
 import { type HazardRule, hazardRulesOf, type Roles, rolesOf, type Side, TALLY } from './hazard-rules.ts';
@@ -17,7 +17,7 @@ const RULE_MASK = 0xff;
 const STEP = 1 << 8;
 const WAITS_SHIFT = 10;
 /** The flags that an entry keeps of a use. */
-const KEPT = READ - 1 + READ + WRITTEN;
+const KEPT = READ - 1 + READ + WRITTEN + HALVES;
 const NO_MATCH = -1;
 /** The bits of the operands of `s_nop` and `s_setreg` that hold the count and the register. */
 const NOP_COUNT = 0xf;
@@ -206,12 +206,13 @@ class HazardAnalysis implements Analysis {
       const step = (kind / STEP) & 3;
       const within = step < via.length ? this.rules[kind & RULE_MASK].viaWithin : undefined;
       const age = entries[at + AGE] + (ages === 0 ? 0 : ages + extra);
+      const replaced = replaces.length > 0 && contains(this.match(replaces, index, use), use);
       const ended =
+        replaced ||
         age % TALLY >= (within ?? kind >> WAITS_SHIFT) ||
         age >= 2 * TALLY ||
-        (until.length > 0 && this.match(until, index, 0) !== NO_MATCH) ||
-        (replaces.length > 0 && contains(this.match(replaces, index, use), use));
-      if (step < via.length && this.match(via[step], index, 0) !== NO_MATCH) {
+        (until.length > 0 && this.match(until, index, 0) !== NO_MATCH);
+      if (step < via.length && !replaced && this.match(via[step], index, 0) !== NO_MATCH) {
         const restarts = within !== undefined && step + 1 === via.length;
         if (restarts) state.add(kind + STEP, use, index, 0);
         else if (!ended) entries[at + KIND] += STEP;

@@ -23,7 +23,10 @@ const SHARED_VGPR_STEP = 8;
 
 const readersOf = perMachine(({ processor }) => ({
   allocation: allocationReader(processor),
-  fields: { kd: descriptorFields('kd', processor), amd_kernel_code_t: descriptorFields('amd_kernel_code_t', processor) },
+  fields: {
+    kd: descriptorFields('kd', processor),
+    amd_kernel_code_t: descriptorFields('amd_kernel_code_t', processor),
+  },
 }));
 
 /** The sum of the descriptor's fields with such names. */

@@ -59,7 +59,8 @@ export function findRunningOff({ code, order, reachable, starts, exits }: Blocks
     if (!(exits[block] & RUNS_OFF || (exits[block] & ENDS && is(code, index, '@padding')))) continue;
     while (index > starts[block] && pads(index)) index--;
     // A compiler puts nothing after a call that never returns, and lets paths that cannot be taken lead to the end.
-    if (is(code, index, '@stops') || (block > 0 && pads(index) && is(code, index - 1, 'flow={end,branch,return}'))) continue;
+    if (is(code, index, '@stops') || (pads(index) && (block === 0 || is(code, index - 1, 'flow={end,branch,return}'))))
+      continue;
     const message = 'the program runs on past the end of its code; s_endpgm, a return or a branch is missing';
     faults.push({ rule: 'end', severity, index, message });
   }

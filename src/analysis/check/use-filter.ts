@@ -8,6 +8,7 @@ import {
   FIRST_AGPR,
   FIRST_VGPR,
   firstOf,
+  HALVES,
   IMPLICIT,
   operandOf,
   READ,
@@ -65,6 +66,8 @@ export class UseFilter {
     return (
       (use & this.wanted) !== 0 &&
       (use & this.refused) === 0 &&
+      // The half that a write leaves alone is not read.
+      (this.wanted !== READ || (use & DESTINATION) === 0 || (use & HALVES) === 0) &&
       (this.files[firstOf(use)] & this.fileBits) !== 0 &&
       (this.operandBits & (use & IMPLICIT ? IMPLICIT_BIT : 1 << operandOf(use))) !== 0
     );

@@ -23,7 +23,7 @@ export interface Joining {
 export interface WaitEffects {
   /** Pairs of a counter's index and the count that it waits for. */
   readonly waits: readonly number[];
-  /** Whether it does nothing but wait. */
+  /** Whether it does nothing but wait, and guards no hazard. */
   readonly onlyWaits: boolean;
   readonly joins: readonly Joining[];
   /** A bit for each queue whose operations are done once this has issued. */
@@ -61,7 +61,7 @@ function prepare(machine: Machine, form: Form): Prepared<WaitEffects> | undefine
     waits: waits.flatMap(({ counter, count }) =>
       count(words) < counter.most ? [counters.indexOf(counter), count(words)] : [],
     ),
-    onlyWaits: form.traits.unit === 'CONTROL',
+    onlyWaits: member('@onlyWaits') === true,
     joins: candidates.flatMap((each) =>
       holds(each.is, words) ? (holds(each.loadsToLds, words) ? each.toLds : each.plain) : [],
     ),

@@ -5,9 +5,8 @@ import type { Blocks } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
 import {
   DESTINATION,
-  HIGH_HALF,
+  HALVES,
   IMPLICIT,
-  LOW_HALF,
   operandOf,
   overlap,
   packUse,
@@ -26,7 +25,6 @@ import { type Joining, type WaitEffects, waitEffectsOf } from './wait-effects.ts
 /** LDS, as if it were a register. */
 const LDS_WRITTEN = packUse(SCC + 1, 1, WRITTEN, 0);
 const LDS_READ = packUse(SCC + 1, 1, READ, 0);
-const HALVES = LOW_HALF | HIGH_HALF;
 /** The flags that an entry keeps of a use. */
 const HELD = READ - 1 + WRITTEN + HALVES;
 const UNKNOWN = 1 << 20;
@@ -173,8 +171,7 @@ class WaitAnalysis implements Analysis {
   private clashes({ entries }: Pending, at: number, use: number, effects: WaitEffects | undefined): boolean {
     const held = entries[at + USE];
     if (((held | use) & WRITTEN) === 0) return false;
-    const half = (effects ? withHalf(use, effects) : use) & HALVES;
-    if (half && held & HALVES && half !== (held & HALVES)) return false;
+    if (effects && !overlap(held, withHalf(use, effects))) return false;
     if ((use & DESTINATION) === 0 && held & WRITTEN) return true;
     const turn = effects?.joins.find(({ queue }) => queue === entries[at + KIND])?.turn;
     return !turn || turn !== this.joiningOf(entries, at).turn;
