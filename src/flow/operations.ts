@@ -2,6 +2,7 @@ import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
+import { banksAfter } from '../codec/vgpr-banks.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import type { Operand, RegisterRange } from '../operands/part.ts';
 import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
@@ -26,8 +27,9 @@ export const TRANSFERS = 2;
 /** It changes the mode that the instructions after it are read in. */
 export const SETS_MODE = 4;
 
-/** The mode in which vector registers are indexed by `m0`. */
-export const INDEXING = 1 << 8;
+/** A mode holds the banks of the vector registers, and whether `m0` indexes them. */
+const BANKS = 0xff;
+const INDEXING = 1 << 8;
 
 /** A table with more operations than this is left to those who hold it, and a new one is begun. */
 const KEPT_OPERATIONS = 1 << 18;
@@ -94,9 +96,10 @@ export class Operations {
 
   /** The mode after an operation that `SETS_MODE` or `TRANSFERS`. */
   modeAfter(id: number, mode: number): number {
-    const { indexing, flow } = (this.forms[id] as Form).traits;
+    const form = this.forms[id] as Form;
+    const { indexing, flow } = form.traits;
     if (indexing) return indexing === 'on' ? mode | INDEXING : mode & ~INDEXING;
-    return flow === 'end' || flow === 'return' ? 0 : mode;
+    return flow === 'end' || flow === 'return' ? 0 : (mode & INDEXING) | banksAfter(form, this.words(id), mode & BANKS);
   }
 
   private add(slot: number, tag: number, found: Form | undefined): number {
@@ -140,7 +143,7 @@ export class Operations {
     for (let index = 0; index < operands.length; index++) {
       const operand = operands[index];
       if (!operand.registers) continue;
-      const { reads, writes } = usageOf(form, operand, words);
+      const { reads, writes } = usageOf(form, operand, words, mode & BANKS);
       const flags = (operand.has('written') ? DESTINATION : 0) | halfOf(operand, words);
       if (reads === writes) this.addRanges(reads, flags | READ | WRITTEN, index);
       else {
@@ -157,7 +160,7 @@ export class Operations {
     return (
       (indexed || traits.indirect !== undefined ? INDIRECT : 0) |
       (traits.flow && traits.flow !== 'next' ? TRANSFERS : 0) |
-      (traits.indexing ? SETS_MODE : 0)
+      (traits.indexing || traits.setsBanks !== undefined ? SETS_MODE : 0)
     );
   }
 

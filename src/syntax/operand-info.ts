@@ -44,13 +44,13 @@ const KEPT_USES = 1 << 13;
 const keptUses = perMachine(() => new Map<string, Uses>());
 
 /** `size` is the instruction's length in bytes, as `words` may go on after it. */
-export function usesOf(machine: Machine, form: Form, words: Words, size: number): Uses {
+export function usesOf(machine: Machine, form: Form, words: Words, size: number, banks = 0): Uses {
   const kept = keptUses(machine);
-  let key = '';
+  let key = String.fromCharCode(banks);
   for (let i = 0; 4 * i < size; i++) key += String.fromCharCode(words[i], words[i] >>> 16);
   let uses = kept.get(key);
   if (!uses) {
-    const operands = usedOperands(machine, form, words);
+    const operands = usedOperands(machine, form, words, banks);
     for (const { info } of operands) Object.freeze(info);
     uses = { operands, reads: registersOf(operands, 'reads'), writes: registersOf(operands, 'writes') };
     if (kept.size === KEPT_USES) kept.clear();
@@ -60,7 +60,7 @@ export function usesOf(machine: Machine, form: Form, words: Words, size: number)
 }
 
 /** The operands that the text shows, in its order, and then the implicit ones. */
-function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[] {
+function usedOperands(machine: Machine, form: Form, words: Words, banks: number): UsedOperand[] {
   const used: UsedOperand[] = [];
   /** For an implicit register that only some halves of a dual-issue instruction use: which. */
   const owners = new Map<string, boolean[]>();
@@ -70,7 +70,7 @@ function usedOperands(machine: Machine, form: Form, words: Words): UsedOperand[]
     if (operand instanceof SecondMnemonic) second = true;
     else if (text) {
       const { fieldName, type, options } = operand.spec;
-      const { read, written, reads, writes } = usageOf(form, operand, words);
+      const { read, written, reads, writes } = usageOf(form, operand, words, banks);
       if (options.owns) owners.set(options.owns, [...(owners.get(options.owns) ?? []), second]);
       const info = {
         text,

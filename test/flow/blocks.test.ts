@@ -10,31 +10,34 @@ import { decoded, machineOf } from './support.ts';
 const blocksOf = (...lines: string[]) => new Blocks(decoded('gfx900', lines));
 
 describe('decoded code', () => {
-  it.each(['gfx803', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1200'])('uses the registers of the records on %s', (name) => {
-    const machine = machineOf(name);
-    const words = fc.sample(
-      fc.integer().map((word) => Math.imul(word, 0x9e3779b1)),
-      { seed: 1, numRuns: 4000 },
-    );
-    const bytes = new Uint8Array(Int32Array.from(words).buffer);
-    const code = new DecodedCode(machine, bytes);
-    const named = (index: number, flag: number) =>
-      new Set(
-        [...code.uses(index)]
-          .filter((use) => use & flag)
-          .flatMap((use) =>
-            Array.from({ length: endOf(use) - firstOf(use) }, (_, i) => registerName(machine, firstOf(use) + i)),
-          ),
+  it.each(['gfx600', 'gfx803', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1200'])(
+    'uses the registers of the records on %s',
+    (name) => {
+      const machine = machineOf(name);
+      const words = fc.sample(
+        fc.integer().map((word) => Math.imul(word, 0x9e3779b1)),
+        { seed: 1, numRuns: 4000 },
       );
-    [...decodeInstructions(machine, bytes)].forEach((record, index) => {
-      expect(code.offsets[index]).toBe(record.offset);
-      if (record.text.startsWith('.') || record.problem) return;
-      expect([named(index, READ), named(index, WRITTEN)], record.text).toEqual([
-        new Set(record.reads),
-        new Set(record.writes),
-      ]);
-    });
-  });
+      const bytes = new Uint8Array(Int32Array.from(words).buffer);
+      const code = new DecodedCode(machine, bytes);
+      const named = (index: number, flag: number) =>
+        new Set(
+          [...code.uses(index)]
+            .filter((use) => use & flag)
+            .flatMap((use) =>
+              Array.from({ length: endOf(use) - firstOf(use) }, (_, i) => registerName(machine, firstOf(use) + i)),
+            ),
+        );
+      [...decodeInstructions(machine, bytes)].forEach((record, index) => {
+        expect(code.offsets[index]).toBe(record.offset);
+        if (record.text.startsWith('.') || record.problem) return;
+        expect([named(index, READ), named(index, WRITTEN)], record.text).toEqual([
+          new Set(record.reads),
+          new Set(record.writes),
+        ]);
+      });
+    },
+  );
 });
 
 describe('blocks', () => {
