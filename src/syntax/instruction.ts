@@ -1,6 +1,7 @@
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
+import { banksAfter } from '../codec/vgpr-banks.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import { describeInstruction, hasDescriptions, type InstructionDescription } from '../model/descriptions.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
@@ -28,9 +29,11 @@ export class Instruction {
   readonly #fullSize: number;
   /** Whether an earlier instruction has switched on the indexing of vector registers. */
   readonly #indexing: boolean;
+  /** The upper bits of vector register numbers that an earlier instruction has set. */
+  readonly #banks: number;
   #used: Uses | undefined;
 
-  constructor(machine: Machine, code: DataView, offset: number, indexing: boolean) {
+  constructor(machine: Machine, code: DataView, offset: number, indexing: boolean, banks: number) {
     const { matcher } = machine;
     this.offset = offset;
     const row = matcher.findAt(code, offset, code.byteLength);
@@ -40,6 +43,7 @@ export class Instruction {
     this.#form = matcher.formOf(row);
     this.#available = Math.min(4 * MAX_WORDS, (code.byteLength - offset) & ~3);
     this.#indexing = indexing;
+    this.#banks = banks;
     for (let at = 0; at < this.#available; at += 4) this.#words[at / 4] = code.getInt32(offset + at, true);
   }
 
@@ -161,6 +165,11 @@ export class Instruction {
     return indexing ? indexing === 'on' : this.#indexing && flow !== 'end' && flow !== 'return';
   }
 
+  /** The banks of vector registers that the instructions after this one use. */
+  get banksAfter(): number {
+    return banksAfter(this.#form, this.#words, this.#banks);
+  }
+
   toJSON(): Record<string, unknown> {
     const { offset, size, words, address, symbol, object, target, text, name, aliases, encoding, fields } = this;
     const { operands, modifiers, reads, writes, indirect, group, flow, pair, problem } = this;
@@ -182,7 +191,7 @@ export class Instruction {
 
   #uses(): Uses {
     const form = this.#known();
-    this.#used ??= form ? usesOf(this.#machine, form, this.#words, this.size) : { operands: [], reads: [], writes: [] };
+    this.#used ??= form ? usesOf(this.#machine, form, this.#words, this.size, this.#banks) : { operands: [], reads: [], writes: [] };
     return this.#used;
   }
 
@@ -196,9 +205,11 @@ export class Instruction {
 export function* decodeInstructions(machine: Machine, bytes: Uint8Array): Generator<Instruction> {
   const code = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   let indexing = false;
+  let banks = 0;
   for (let at = 0; at + 4 <= code.byteLength; ) {
-    const instruction: Instruction = new Instruction(machine, code, at, indexing);
+    const instruction: Instruction = new Instruction(machine, code, at, indexing, banks);
     indexing = instruction.indexingAfter;
+    banks = instruction.banksAfter;
     at += instruction.size;
     yield instruction;
   }
