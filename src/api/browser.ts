@@ -1,7 +1,6 @@
 // `gfxisa` in a browser. A bundler drops `loadTarget` and `open` where they are not used, and all tables with them.
 import { importDescriptions, TABLE_IMPORTS } from 'gfxisa:tables';
 import { memorySource } from '../base/source.ts';
-import type { Decompress } from '../bundle/unpacker.ts';
 import type { Mode } from '../codec/machine.ts';
 import type { Processor } from '../model/processors.ts';
 import { hasTable } from '../model/tables.ts';
@@ -9,17 +8,13 @@ import { parseMcpu } from '../model/target-id.ts';
 import { type Bytes, toBytes } from './bytes.ts';
 import { type GpuFile, type OpenOptions, openSource } from './file.ts';
 import { type Target, target } from './target.ts';
+import { loadZlib } from './zlib.ts';
 import { loadZstd } from './zstd.ts';
 
 export * from './common.ts';
 
 async function loadTable({ isa }: Processor): Promise<void> {
   if (isa && !hasTable(isa)) await TABLE_IMPORTS[isa]?.();
-}
-
-async function loadZlib(): Promise<Decompress> {
-  const { unzlibSync } = await import('fflate');
-  return (stream, size) => unzlibSync(stream, { out: new Uint8Array(size) });
 }
 
 /** As `target`, after loading the table that it needs. */

@@ -191,7 +191,9 @@ export class Instruction {
 
   #uses(): Uses {
     const form = this.#known();
-    this.#used ??= form ? usesOf(this.#machine, form, this.#words, this.size, this.#banks) : { operands: [], reads: [], writes: [] };
+    this.#used ??= form
+      ? usesOf(this.#machine, form, this.#words, this.size, this.#banks)
+      : { operands: [], reads: [], writes: [] };
     return this.#used;
   }
 

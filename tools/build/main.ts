@@ -15,7 +15,7 @@ const files: BuiltFile[] = [
   { path: 'dist/tables/descriptions.txt', contents: descriptions },
   ...(await bundleLibrary(tables, descriptions)),
   ...(await bundleCommand()),
-  ...(quick ? [] : await (await import('./explorer.ts')).bundleExplorer(tables)),
+  ...(quick ? [] : await (await import('./explorer.ts')).bundleExplorer(tables, descriptions)),
   ...(quick ? [] : (await import('./declarations.ts')).emitDeclarations()),
 ];
 publish(files);
