@@ -1,11 +1,18 @@
 import type { Decompress } from '../bundle/unpacker.ts';
 
-let loading: Promise<Decompress> | undefined;
+type Zstd = typeof import('@bokuweb/zstd-wasm');
 
-export function loadZstd(): Promise<Decompress> {
-  loading ??= import('@bokuweb/zstd-wasm').then(async ({ init, decompress }): Promise<Decompress> => {
-    await init();
-    return (stream, size) => decompress(stream, { defaultHeapSize: size });
+let loading: Promise<Zstd> | undefined;
+
+export function loadZstdLibrary(): Promise<Zstd> {
+  loading ??= import('@bokuweb/zstd-wasm').then(async (zstd) => {
+    await zstd.init();
+    return zstd;
   });
   return loading;
+}
+
+export async function loadZstd(): Promise<Decompress> {
+  const { decompress } = await loadZstdLibrary();
+  return (stream, size) => decompress(stream, { defaultHeapSize: size });
 }

@@ -1,3 +1,6 @@
+import { InputError } from './errors.ts';
+import { MAX_READ_BYTES } from './limits.ts';
+
 const utf8 = new TextDecoder();
 
 /** A little-endian 64-bit field. Values above 2^53 are rounded, which no range check lets through. */
@@ -36,4 +39,19 @@ export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
   if (a.length !== b.length) return false;
   for (let index = 0; index < a.length; index++) if (a[index] !== b[index]) return false;
   return true;
+}
+
+export function writeU64(view: DataView, at: number, value: number | bigint): void {
+  if (typeof value === 'bigint') {
+    view.setBigUint64(at, value, true);
+  } else {
+    view.setUint32(at, value, true);
+    view.setUint32(at + 4, Math.floor(value / 2 ** 32), true);
+  }
+}
+
+/** Zeroed room for a file or a section, refused where it is more than one array can hold. */
+export function allocate(size: number): Uint8Array {
+  if (size > MAX_READ_BYTES) throw new InputError(`the output would have ${size} bytes, and the limit is 2 GiB`);
+  return new Uint8Array(size);
 }

@@ -1,6 +1,6 @@
-import { hasText, readU64 } from '../base/bytes.ts';
+import { allocate, hasText, readU64, writeU64 } from '../base/bytes.ts';
 import { MAX_DECOMPRESSED_BYTES } from '../base/limits.ts';
-import type { Slice } from '../base/source.ts';
+import { type Slice, viewOf } from '../base/source.ts';
 import { isBundle } from './plain.ts';
 import { measureZstdFrame } from './zstd-frame.ts';
 
@@ -9,6 +9,8 @@ const STRUCTURE = 'compressed bundle';
 const METHODS = ['zlib', 'zstd'] as const;
 /** By version. */
 const HEADER_SIZES = [undefined, 20, 24, 32];
+/** The header ends with so many bytes of the MD5 digest of the content. */
+const HASH_SIZE = 8;
 const MAX_ZLIB_RATIO = 1032;
 
 export type CompressionMethod = (typeof METHODS)[number];
@@ -59,6 +61,27 @@ export function readCompressedBundle(bytes: Slice): CompressedBundle {
     stream,
     contentSize,
   };
+}
+
+/** A compressed bundle of the same version and method as `old`. `stream` unpacks to `contentSize` bytes. */
+export function rewriteCompressedBundle(
+  old: Slice,
+  stream: Uint8Array,
+  contentSize: number,
+  digest: Uint8Array,
+): Uint8Array {
+  const version = old.view(0, 8, STRUCTURE).getUint16(4, true);
+  const headerSize = HEADER_SIZES[version] as number;
+  const result = allocate(headerSize + stream.length);
+  const view = viewOf(result);
+  result.set(old.read(0, 8));
+  for (const [index, size] of (version === 1 ? [contentSize] : [result.length, contentSize]).entries()) {
+    if (version === 3) writeU64(view, 8 + 8 * index, size);
+    else view.setUint32(8 + 4 * index, size, true);
+  }
+  result.set(digest.subarray(0, HASH_SIZE), headerSize - HASH_SIZE);
+  result.set(stream, headerSize);
+  return result;
 }
 
 /** Version 1 gives no size, and only unpacking shows where a zlib stream ends. What follows it does no harm. */

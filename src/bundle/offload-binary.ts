@@ -1,11 +1,12 @@
-import { hasText, readText, readU64 } from '../base/bytes.ts';
+import { alignUp, allocate, hasText, readText, readU64, writeU64 } from '../base/bytes.ts';
 import { MAX_ENTRY_NAME_BYTES } from '../base/limits.ts';
-import type { Slice } from '../base/source.ts';
-import type { Packed } from './plain.ts';
+import { type Slice, viewOf } from '../base/source.ts';
+import type { Change, Packed } from './plain.ts';
 
 const HEADER_SIZE = 32;
 const ENTRY_SIZE = 40;
 const STRING_PAIR_SIZE = 16;
+const ALIGNMENT = 8;
 
 export function isOffloadBinary(head: Uint8Array): boolean {
   return hasText(head, '\x10\xff\x10\xad');
@@ -31,4 +32,20 @@ export function readOffloadBinary(bytes: Slice): Packed {
     bytes: binary.slice(readU64(entry, 24), readU64(entry, 32), 'offload image'),
   };
   return { images: image.bytes.size > 0 ? [image] : [], size: binary.size };
+}
+
+/** The container with another image. It never shrinks: LLVM's tools expect the next one right behind it. */
+export function rewriteOffloadBinary(bytes: Slice, { old, bytes: image }: Change): Uint8Array {
+  const oldOffset = old.start - bytes.start;
+  const isLast = alignUp(oldOffset + old.size, ALIGNMENT) >= bytes.size;
+  const offset = isLast || image.length <= old.size ? oldOffset : alignUp(bytes.size, ALIGNMENT);
+  const result = allocate(Math.max(alignUp(offset + image.length, ALIGNMENT), bytes.size));
+  result.set(bytes.read());
+  result.fill(0, oldOffset, oldOffset + old.size).set(image, offset);
+  const view = viewOf(result);
+  const entry = readU64(view, 16);
+  writeU64(view, 8, result.length);
+  writeU64(view, entry + 24, offset);
+  writeU64(view, entry + 32, image.length);
+  return result;
 }

@@ -2,6 +2,7 @@ import { InputError, UsageError } from '../base/errors.ts';
 import type { Output } from '../base/output.ts';
 import { writeRawSource, writeSource } from '../disasm/source/source.ts';
 import type { Entry } from '../object/entry.ts';
+import { someOf } from '../object/match-entries.ts';
 import { selectorFor } from '../object/select-names.ts';
 import { forEachCodeObject } from './entries.ts';
 import type { Options } from './flags.ts';
@@ -14,8 +15,6 @@ type SourceOptions = Options<typeof TARGET_FLAGS> & {
   readonly json?: boolean;
   readonly kernel?: string;
 };
-
-const MOST_NAMED = 6;
 
 /** Source is always that of one whole code object. In a file with several, `--mcpu` and `--kernel` choose it. */
 export async function disassembleToSource(path: string, options: SourceOptions, output: Output): Promise<ExitStatus> {
@@ -41,9 +40,8 @@ export async function disassembleToSource(path: string, options: SourceOptions, 
   const [first] = entries;
   if (!first) throw new InputError(`${source.name}: no kernel or function matches '${kernel}'`);
   if (chosen.length > 1) {
-    const list = chosen.slice(0, MOST_NAMED).join(', ') + (chosen.length > MOST_NAMED ? ', …' : '');
     throw new UsageError(
-      `source is that of one code object, and ${source.name} has ${chosen.length}: ${list}; choose one with --mcpu and --kernel, or extract it`,
+      `source is that of one code object, and ${source.name} has ${chosen.length}: ${someOf(chosen)}; choose one with --mcpu and --kernel, or extract it`,
     );
   }
   writeSource(output, first.open(), mode);

@@ -118,9 +118,12 @@ export class ElfFile {
     return this.contents(section).view(0, section.size, describeSection(section));
   }
 
+  headerOffset(section: Section): number {
+    return readU64(this.#header, 40) + section.index * SECTION_HEADER_SIZE;
+  }
+
   sectionFault(section: Section, problem: string): Error {
-    const offset = readU64(this.#header, 40) + section.index * SECTION_HEADER_SIZE;
-    return this.bytes.fault(`header of ${describeSection(section)}`, offset, problem);
+    return this.bytes.fault(`header of ${describeSection(section)}`, this.headerOffset(section), problem);
   }
 
   #checkEntrySize(field: number, expected: number, kind: string): void {

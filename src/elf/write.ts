@@ -1,8 +1,7 @@
 // The records of an ELF64 file, written where the caller has laid them out.
 
-import { alignUp } from '../base/bytes.ts';
+import { alignUp, allocate, writeU64 } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
-import { MAX_READ_BYTES } from '../base/limits.ts';
 import { utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
 import {
@@ -72,15 +71,6 @@ export interface RelaEntry {
   readonly addend: number | bigint;
 }
 
-export function writeU64(view: DataView, at: number, value: number | bigint): void {
-  if (typeof value === 'bigint') {
-    view.setBigUint64(at, value, true);
-  } else {
-    view.setUint32(at, value, true);
-    view.setUint32(at + 4, Math.floor(value / 2 ** 32), true);
-  }
-}
-
 /** Gives each section its index; the null section takes 0. */
 export function numberSections(sections: readonly SectionImage[]): void {
   if (sections.length + 1 >= SHN_LORESERVE) {
@@ -120,12 +110,6 @@ export function relaTableBytes(entries: readonly RelaEntry[]): Uint8Array {
 
 export function wordBytes(words: ArrayLike<number>): Uint8Array {
   return new Uint8Array(Uint32Array.from(words).buffer);
-}
-
-/** Zeroed room for a file or a section, refused where it is more than one array can hold. */
-export function allocate(size: number): Uint8Array {
-  if (size > MAX_READ_BYTES) throw new InputError(`the output would have ${size} bytes, and the limit is 2 GiB`);
-  return new Uint8Array(size);
 }
 
 export interface FileImage extends ProgramHeader {

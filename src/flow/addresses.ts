@@ -78,7 +78,7 @@ class Follower {
     let prefetched = false;
     for (let index = 1; index < code.count && code.form(index); index++) {
       if (this.#touches(index, low, READ)) {
-        if (!this.#is(index, '*_prefetch_*')) return this.#followSum(index, low);
+        if (!this.#is(index, '@prefetch')) return this.#followSum(index, low);
         prefetched = true;
       }
       if (this.#touches(index, low, WRITTEN)) return 'unused';

@@ -1,4 +1,4 @@
-import { bytesUntilNul } from '../base/bytes.ts';
+import { bytesUntilNul, writeU64 } from '../base/bytes.ts';
 import { viewOf } from '../base/source.ts';
 import {
   R_AMDGPU_ABS64,
@@ -16,7 +16,7 @@ import {
 } from '../elf/constants.ts';
 import type { ProgramSymbol } from '../elf/program.ts';
 import { stringTable } from '../elf/string-table.ts';
-import { relaTableBytes, SectionImage, symbolTableBytes, writeU64 } from '../elf/write.ts';
+import { relaTableBytes, SectionImage, symbolTableBytes } from '../elf/write.ts';
 import { gnuBucketCount, gnuHash, gnuHashTable, sysvHashTable } from './hash-tables.ts';
 import type { LoadTimeAddress } from './relocate.ts';
 import type { JoinedSections } from './sections.ts';

@@ -1,3 +1,4 @@
+import { allocate } from '../base/bytes.ts';
 import {
   ET_DYN,
   SHF_ALLOC,
@@ -13,7 +14,7 @@ import {
 } from '../elf/constants.ts';
 import { isSection, type Program } from '../elf/program.ts';
 import { stringTable } from '../elf/string-table.ts';
-import { allocate, numberSections, SectionImage, type SymbolEntry, symbolTableBytes, writeElf } from '../elf/write.ts';
+import { numberSections, SectionImage, type SymbolEntry, symbolTableBytes, writeElf } from '../elf/write.ts';
 import { DynamicTables } from './dynamic.ts';
 import { layOut, RELRO_PADDING, sortSections } from './layout.ts';
 import { Relocator } from './relocate.ts';

@@ -4,11 +4,11 @@ import { type Slice, viewOf } from '../base/source.ts';
 import { type CompressedBundle, isCompressedBundle, readCompressedBundle } from '../bundle/compressed.ts';
 import { isOffloadBinary, readOffloadBinary } from '../bundle/offload-binary.ts';
 import { BUNDLE_MAGIC, type Image, imageNamed, isBundle, readBundle } from '../bundle/plain.ts';
-import { EM_AMDGPU } from '../elf/constants.ts';
+import { EM_AMDGPU, ET_REL } from '../elf/constants.ts';
 import { ElfFile, isElf, isLittleEndianElf64 } from '../elf/elf-file.ts';
 import { isArchive, type Part, readArchive } from '../host/archive.ts';
 import { isCoff, readCoffSections } from '../host/coff.ts';
-import type { Origin } from './entry.ts';
+import type { Holder, Origin } from './entry.ts';
 
 /** Enough to tell every format. */
 export const HEAD_SIZE = 32;
@@ -55,46 +55,62 @@ function holdsDeviceCode(sectionName: string): boolean {
 
 function* searchElf(elf: ElfFile, place: Place): Generator<Finding> {
   if (elf.machine === EM_AMDGPU) {
-    yield { place, image: { triple: 'amdgcn', processor: '', bytes: elf.bytes } };
+    const { bytes } = elf;
+    yield {
+      place: within(place, { kind: 'bare', bytes, area: bytes }),
+      image: { triple: 'amdgcn', processor: '', bytes },
+    };
   } else {
     const sections = elf.sections.filter(({ name }) => holdsDeviceCode(name));
+    const movable = elf.type === ET_REL && place.member === undefined;
     yield* searchSections(
-      sections.map((section) => ({ name: section.name, bytes: elf.contents(section) })),
+      sections.map((section) => ({
+        name: section.name,
+        bytes: elf.contents(section),
+        headerOffset: movable ? elf.headerOffset(section) : undefined,
+      })),
       place,
     );
   }
 }
 
-function* searchSections(sections: readonly Part[], place: Place): Generator<Finding> {
-  for (const { name, bytes } of sections) {
+function* searchSections(sections: readonly (Part & Pick<Holder, 'headerOffset'>)[], place: Place): Generator<Finding> {
+  for (const { name, bytes, headerOffset } of sections) {
     if (name.startsWith(BUNDLE_MAGIC)) {
       const image = imageNamed(name.slice(BUNDLE_MAGIC.length), bytes);
-      if (image && bytes.size > 0) yield { place, image };
+      if (image && bytes.size > 0)
+        yield { place: within(place, { kind: 'bare', bytes, area: bytes, headerOffset }), image };
     } else {
-      yield* searchSequence(bytes, place);
+      yield* searchSequence(bytes, place, headerOffset);
     }
   }
 }
 
 /** A linker joins the containers of its inputs, with zeros between them. */
-function* searchSequence(bytes: Slice, place: Place): Generator<Finding> {
+function* searchSequence(bytes: Slice, place: Place, headerOffset?: number): Generator<Finding> {
   for (let at = skipZeros(bytes, 0); at < bytes.size; at = skipZeros(bytes, at)) {
     const rest = bytes.slice(at, bytes.size - at, 'bundle');
     const head = rest.peek(0, HEAD_SIZE);
     if (isCompressedBundle(head)) {
       const packed = readCompressedBundle(rest);
-      yield { place, packed };
+      yield { place: within(place, { kind: 'compressed', bytes: packed.bytes, area: bytes, headerOffset }), packed };
       at += packed.bytes.size;
     } else {
       if (!startsSequence(head)) throw rest.fault('bundle', 0, 'its magic number is missing; the file is damaged');
       const { images, size } = isBundle(head) ? readBundle(rest) : readOffloadBinary(rest);
-      for (const image of images) yield { place, image };
+      const kind = isBundle(head) ? 'bundle' : 'offload';
+      const inner = within(place, { kind, bytes: rest.slice(0, size, 'bundle'), area: bytes, headerOffset });
+      for (const image of images) yield { place: inner, image };
       at += size;
     }
   }
 }
 
-function skipZeros(bytes: Slice, from: number): number {
+function within(place: Place, holder: Holder): Place {
+  return { ...place, holder: { ...holder, parent: place.holder } };
+}
+
+export function skipZeros(bytes: Slice, from: number): number {
   for (let start = from; start < bytes.size; start += 4096) {
     const chunk = bytes.peek(start, 4096);
     const words = viewOf(chunk);

@@ -22,12 +22,25 @@ export function kindOf(head: Uint8Array): EntryKind {
   return 'unknown';
 }
 
+/** What has to be written anew when code in it changes. `bare` is code that no container wraps. */
+export interface Holder {
+  readonly kind: 'bundle' | 'compressed' | 'offload' | 'bare';
+  readonly bytes: Slice;
+  /** The file, section or archive member that it lies in. */
+  readonly area: Slice;
+  /** Where the area's section header is, if it is a section of a relocatable ELF file. */
+  readonly headerOffset?: number | undefined;
+  /** The compressed bundle that all this was unpacked from. */
+  readonly parent?: Holder | undefined;
+}
+
 /** Where in a file something was found. */
 export interface Origin {
   /** The name of the archive member, if it is in one. Safe to print. */
   readonly member?: string;
   /** The compressed bundle, if it is in one. */
   readonly packedIn?: Slice;
+  readonly holder?: Holder;
 }
 
 /** One piece of GPU code in a file. It holds no content, so keeping all the entries of a file costs little. */
