@@ -1,11 +1,12 @@
 // What the hardware cannot do with operands that are each fine alone. A description names the rules of a form.
 
+import { type Field, readField } from '../model/bits.ts';
 import { isInlineConstant } from '../operands/constants.ts';
 import type { Draft } from '../operands/draft.ts';
 import type { Operand } from '../operands/part.ts';
 import { FIRST_CONSTANT, LDS_DIRECT, LITERAL, VGPR } from '../operands/register-file.ts';
 import { LiteralOperand, Vcc } from '../operands/simple-operands.ts';
-import { Source } from '../operands/source.ts';
+import { classOf, Source } from '../operands/source.ts';
 import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
 
@@ -101,6 +102,17 @@ function resultsApart(form: Form): Rule {
       : { operand: y, message: 'the two instructions must write different registers' };
 }
 
+/** Packed 32-bit arithmetic reads only the first register of a scalar pair. */
+function lowScalars(form: Form): Rule {
+  const sources = indexesWhere(form, ({ spec }) => spec.fields.picks !== undefined);
+  return ({ codes, words }) => {
+    const picksHigh = (i: number): boolean => readField(words, form.operands[i].spec.fields.picks as Field) !== 0;
+    const operand = sources.find((i) => codes[i] < VGPR && classOf(codes[i]) === 's' && picksHigh(i));
+    if (operand === undefined) return undefined;
+    return { operand, message: 'op_sel and op_sel_hi must be 0 for a scalar source: only its first register is read' };
+  };
+}
+
 function evenData(): Rule {
   return ({ codes }) => (codes[0] % 2 ? { operand: 0, message: 'the register must have an even number' } : undefined);
 }
@@ -110,5 +122,6 @@ export const RULES: Readonly<Record<string, (form: Form, machine: Machine) => Ru
   banks,
   overlap: wholeOverlap,
   apart: resultsApart,
+  lowScalars,
   even: evenData,
 };

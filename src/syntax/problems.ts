@@ -56,7 +56,7 @@ function ownProblem(machine: Machine, words: Words, available: number): string |
 export function problemOf(machine: Machine, words: Words, available: number): string | null {
   const problem = ownProblem(machine, words, available);
   if (problem === undefined) return null;
-  const valid = new Map<string | null, boolean>([[machine.processor.isa, false]]);
+  const valid = new Map<string, boolean>([[machine.processor.isa, false]]);
   const others = processorsAtHand().filter((other) => {
     if (!valid.has(other.isa)) valid.set(other.isa, ownProblem(machineFor(other), words, available) === undefined);
     return valid.get(other.isa);

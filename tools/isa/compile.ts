@@ -4,7 +4,7 @@ import { readDescription } from './layers.ts';
 import { Signatures } from './signatures.ts';
 import { writeTable } from './write-table.ts';
 
-export const TABLE_NAMES: readonly string[] = [...new Set(PROCESSORS.flatMap(({ isa }) => isa ?? []))];
+export const TABLE_NAMES: readonly string[] = [...new Set(PROCESSORS.map(({ isa }) => isa))];
 
 /** The table of every instruction set that a processor names. */
 export function compileTables(): Map<string, Uint8Array> {

@@ -10,7 +10,7 @@ export interface Assembled {
 
 /** An instruction to put between others, so that one that LLVM cannot read is noticed. */
 const MARKER = { word: 0xb0211357, text: 's_movk_i32 s33, 0x1357' };
-const ENCODED = /^\t(\S.*?)\s*; encoding: \[(.*)\]$/gm;
+const ENCODED = /^line(\d+):\n\t(\S.*?)\s*; encoding: \[(.*)\]$/gm;
 
 /** Gives undefined if LLVM crashes. */
 function run(flags: readonly string[], lines: readonly string[]): { stdout: string; stderr: string } | undefined {
@@ -56,15 +56,19 @@ export function llvmDisassemble(
 
 export function llvmAssemble(flags: readonly string[], lines: readonly string[]): Assembled[] {
   return surviving<string, Assembled>(lines, { hex: undefined, text: 'crash' }, (batch) => {
-    const output = run(flags, batch);
+    // LLVM encodes some lines that it also refuses, so labels tell which answer belongs to which line.
+    const output = run(
+      flags,
+      batch.map((line, i) => `line${i}: ${line}`),
+    );
     if (!output) return undefined;
     const errors = new Map(
       Array.from(output.stderr.matchAll(/^<stdin>:(\d+):\d+: error: (.*)/gm), ([, line, why]) => [Number(line), why]),
     );
-    const encoded = output.stdout.matchAll(ENCODED);
+    const encoded = new Map(Array.from(output.stdout.matchAll(ENCODED), ([, line, ...rest]) => [Number(line), rest]));
     return batch.map((_, i) => {
       if (errors.has(i + 1)) return { hex: undefined, text: errors.get(i + 1) as string };
-      const [, text = '', bytes = ''] = encoded.next().value ?? [];
+      const [text = '', bytes = ''] = encoded.get(i) ?? [];
       return { hex: bytes.replace(/0x|,/g, ''), text };
     });
   });
