@@ -28,6 +28,7 @@ export interface Queue {
   /** Whether its operations complete in the order of their issue. If not, only a wait for 0 tells anything. */
   readonly ordered: boolean;
   readonly holds?: string;
+  readonly heldWith?: string;
   readonly inTurn?: readonly string[];
   readonly toLds?: string;
   readonly doubtful?: Readonly<Record<string, string>>;

@@ -1,5 +1,6 @@
 import { countUpTo } from '../base/search.ts';
 import { viewOf } from '../base/source.ts';
+import { isIn } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import type { Words } from '../model/bits.ts';
@@ -52,6 +53,12 @@ export class DecodedCode {
   uses(index: number): Int32Array {
     const { uses, useStarts } = this.operations;
     return uses.subarray(useStarts[this.ids[index]], useStarts[this.ids[index] + 1]);
+  }
+
+  /** Whether an instruction is in a class of `isa/rules`. */
+  is(index: number, selector: string): boolean {
+    const form = this.form(index);
+    return form !== undefined && isIn(selector, this.machine, form, this.words(index));
   }
 
   text(index: number): string {

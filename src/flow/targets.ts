@@ -1,5 +1,4 @@
 // Where a branch or a call goes, also where the code works that out from the program counter.
-import { isIn } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { DecodedCode } from './decoded.ts';
 import { endOf, firstOf, IMPLICIT, operandOf, READ, WRITTEN } from './registers.ts';
@@ -20,12 +19,8 @@ export function targetOf(code: DecodedCode, index: number): number | undefined {
   if (form.branch) return code.offsets[index] + form.branch.distance(code.words(index));
   if (form.traits.flow !== 'branch' && form.traits.flow !== 'call') return undefined;
   const value = sourceValue(code, index, 'ssrc0', MAX_STEPS);
-  if (is(code, index, '@addsToCounter')) return value && code.offsets[index + 1] + value.amount;
+  if (code.is(index, '@addsToCounter')) return value && code.offsets[index + 1] + value.amount;
   return value?.relative ? value.amount : undefined;
-}
-
-function is(code: DecodedCode, index: number, selector: string): boolean {
-  return isIn(selector, code.machine, code.form(index) as Form, code.words(index));
 }
 
 function sourceValue(code: DecodedCode, index: number, role: string, steps: number): Value | undefined {
@@ -48,10 +43,10 @@ function registerValue(code: DecodedCode, before: number, register: number, step
 }
 
 function resultOf(code: DecodedCode, index: number, steps: number): Value | undefined {
-  if (is(code, index, '@readsCounter')) return { amount: code.offsets[index + 1], relative: true };
-  const sign = is(code, index, '@scalarAdd') ? 1 : is(code, index, '@scalarSubtract') ? -1 : 0;
-  const absolute = is(code, index, '@scalarAbsolute');
-  if (steps === 0 || (sign === 0 && !absolute && !is(code, index, '@scalarMove'))) return undefined;
+  if (code.is(index, '@readsCounter')) return { amount: code.offsets[index + 1], relative: true };
+  const sign = code.is(index, '@scalarAdd') ? 1 : code.is(index, '@scalarSubtract') ? -1 : 0;
+  const absolute = code.is(index, '@scalarAbsolute');
+  if (steps === 0 || (sign === 0 && !absolute && !code.is(index, '@scalarMove'))) return undefined;
   const left = sourceValue(code, index, 'ssrc0', steps);
   if (!left || sign === 0) return left && absolute ? { ...left, amount: Math.abs(left.amount) } : left;
   const right = sourceValue(code, index, 'ssrc1', steps);

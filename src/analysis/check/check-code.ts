@@ -1,17 +1,16 @@
 import type { Blocks } from '../../flow/blocks.ts';
 import type { Kernel } from '../../object/functions.ts';
 import type { Fault } from './finding.ts';
-import { findHazards } from './hazards.ts';
+import { findHazards, type HazardOptions } from './hazards.ts';
 import { findUndeclared, findUnwritten } from './kernel-registers.ts';
 import { findInvalid, findRunningOff, findStrayBranches } from './structure.ts';
 import { findWaitFaults } from './waits.ts';
 
 /** What is known of some code beyond its instructions. */
-export interface Setting {
+export interface Setting extends HazardOptions {
   readonly kernel: Kernel | undefined;
   /** Code that is in no function may be a piece of a larger program. */
   readonly isFunction: boolean;
-  readonly xnack: boolean | undefined;
   /** Whether an offset from its start lies in code of the same object. */
   isCode(offset: number): boolean;
   /** Gets the operations that each wait is for. */
@@ -19,11 +18,12 @@ export interface Setting {
 }
 
 /** All faults of a function, in program order, and errors first. */
-export function faultsOf(blocks: Blocks, { kernel, isFunction, xnack, isCode, covers }: Setting): Fault[] {
+export function faultsOf(blocks: Blocks, setting: Setting): Fault[] {
+  const { kernel, isFunction, isCode, covers } = setting;
   const faults = [
     findInvalid(blocks),
     findWaitFaults(blocks, kernel !== undefined, covers),
-    findHazards(blocks, xnack),
+    findHazards(blocks, setting),
     kernel ? findUndeclared(blocks, kernel) : [],
     kernel ? findUnwritten(blocks, kernel) : [],
     findStrayBranches(blocks, isCode),

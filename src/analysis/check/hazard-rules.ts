@@ -31,7 +31,8 @@ export interface HazardRule {
   readonly unlessField?: string;
   readonly atCalls?: boolean;
   readonly fix?: string;
-  readonly severity?: Severity | 'xnack';
+  readonly xnack?: boolean;
+  readonly severity?: Severity | 'caution';
 }
 
 /** One alternative of a pattern, for one form. */

@@ -23,6 +23,13 @@ const NO_MATCH = -1;
 const NOP_COUNT = 0xf;
 const HWREG_ID = 0x3f;
 
+export interface HazardOptions {
+  /** Undefined for code that must run with it on or off. */
+  readonly xnack: boolean | undefined;
+  /** Also warns where LLVM inserts a guard that AMD's manuals and kernels do without. */
+  readonly cautious: boolean;
+}
+
 let stamps = 0;
 
 class HazardAnalysis implements Analysis {
@@ -37,16 +44,17 @@ class HazardAnalysis implements Analysis {
   private markCount = 0;
   private hits: Hit[] = [];
 
-  constructor(blocks: Blocks, xnack: boolean | undefined) {
+  constructor(blocks: Blocks, { xnack, cautious }: HazardOptions) {
     const { code } = blocks;
     this.blocks = blocks;
     this.code = code;
     this.rules = hazardRulesOf(code.machine);
     this.roles = rolesOf(code);
-    const replays = xnack === false || !code.machine.processor.xnack ? undefined : xnack ? 'error' : 'warning';
-    const possible = this.possibleRules();
+    const replays = xnack !== false && code.machine.processor.xnack;
+    const wanted = this.rules.map((rule) => (replays || !rule.xnack) && (cautious || rule.severity !== 'caution'));
+    const possible = this.possibleRules(wanted);
     this.severities = this.rules.map(({ severity = 'error' }, rule) =>
-      !possible[rule] ? undefined : severity === 'xnack' ? replays : severity,
+      !possible[rule] ? undefined : severity === 'caution' ? 'warning' : severity,
     );
     this.markStarts = this.rules.map(({ armedBy }, rule) =>
       armedBy && this.severities[rule] ? 4 * this.markCount++ : -1,
@@ -54,7 +62,7 @@ class HazardAnalysis implements Analysis {
   }
 
   /** Most rules lack their first or their second instruction in most code. */
-  private possibleRules(): boolean[] {
+  private possibleRules(wanted: readonly boolean[]): boolean[] {
     const { ids, count } = this.code;
     const stamp = ++stamps;
     const met: Roles[] = [];
@@ -64,7 +72,7 @@ class HazardAnalysis implements Analysis {
       if (!roles || roles.stamp === stamp) continue;
       roles.stamp = stamp;
       met.push(roles);
-      for (const { rule } of roles.first) begun[rule] = true;
+      for (const { rule } of roles.first) begun[rule] = wanted[rule];
     }
     return begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
   }
@@ -288,9 +296,8 @@ function contains(outer: number, inner: number): boolean {
   return outer > 0 && firstOf(outer) <= firstOf(inner) && endOf(inner) <= endOf(outer);
 }
 
-/** `xnack` is undefined for code that must run with it on or off. */
-export function findHazards(blocks: Blocks, xnack: boolean | undefined): Fault[] {
-  const analysis = new HazardAnalysis(blocks, xnack);
+export function findHazards(blocks: Blocks, options: HazardOptions): Fault[] {
+  const analysis = new HazardAnalysis(blocks, options);
   if (analysis.severities.some(Boolean)) solve(blocks, analysis);
   return [...analysis.faults.values()].flat();
 }

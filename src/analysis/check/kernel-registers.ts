@@ -1,7 +1,7 @@
 // A kernel's registers against its descriptor: those that it does not have, and those that hold nothing yet.
-import { isIn } from '../../codec/classes.ts';
 import { type Machine, perMachine } from '../../codec/machine.ts';
 import { type Blocks, NO_BLOCK } from '../../flow/blocks.ts';
+import type { DecodedCode } from '../../flow/decoded.ts';
 import { INDIRECT } from '../../flow/operations.ts';
 import {
   DESTINATION,
@@ -36,6 +36,15 @@ function total(machine: Machine, { descriptor: { format, bytes } }: Kernel, name
   return sum;
 }
 
+/** If not, its VGPRs can go on into the part of a shared file that is meant for AGPRs. */
+function usesAgprs({ ids, operations: { uses, useStarts }, machine }: DecodedCode): boolean {
+  if (!machine.processor.limits.unifiedVgprs) return false;
+  for (const id of ids) {
+    for (let at = useStarts[id]; at < useStarts[id + 1]; at++) if (firstOf(uses[at]) >= FIRST_AGPR) return true;
+  }
+  return false;
+}
+
 /** One finding for each register file, where its highest register is first used. */
 export function findUndeclared({ code, order, reachable, starts }: Blocks, kernel: Kernel): Fault[] {
   const { machine, ids } = code;
@@ -45,7 +54,11 @@ export function findUndeclared({ code, order, reachable, starts }: Blocks, kerne
   const shared = machine.wave64 ? SHARED_VGPR_STEP * total(machine, kernel, /^shared_vgpr_count/) : 0;
   const names = ['SGPRs', 'VGPRs', 'AGPRs'];
   const firsts = [0, FIRST_VGPR, FIRST_AGPR];
-  const declared = [sgprs ?? FIRST_VGPR, accumOffset ?? vgprs + shared, Math.max(vgprs - (accumOffset ?? 0), 0)];
+  const declared = [
+    sgprs ?? FIRST_VGPR,
+    usesAgprs(code) ? (accumOffset ?? vgprs) : vgprs + shared,
+    Math.max(vgprs - (accumOffset ?? 0), 0),
+  ];
   const ends = firsts.map((first, file) => first + declared[file]);
   const places = [-1, -1, -1];
   for (let rank = 0; rank < reachable; rank++) {
@@ -59,12 +72,8 @@ export function findUndeclared({ code, order, reachable, starts }: Blocks, kerne
       }
     }
   }
-  const allocates = (id: number): boolean => {
-    const form = code.operations.forms[id];
-    return form !== undefined && isIn('@allocatesVgprs', machine, form, code.operations.words(id));
-  };
   return places.flatMap((index, file): Fault | [] => {
-    if (index < 0 || (file === 1 && ids.some(allocates))) return [];
+    if (index < 0 || (file === 1 && ids.some((_, each) => code.is(each, '@allocatesVgprs')))) return [];
     const message = `${registerName(machine, ends[file] - 1)} is beyond the ${declared[file]} ${names[file]} that the kernel's descriptor allocates`;
     return { rule: 'registers', severity: 'error', index, message };
   });

@@ -1,7 +1,5 @@
 // Faults in the shape of the code: invalid words, stray branches, and running off the end.
-import { isIn } from '../../codec/classes.ts';
 import { type Blocks, ENDS, RUNS_OFF } from '../../flow/blocks.ts';
-import type { DecodedCode } from '../../flow/decoded.ts';
 import { grown, type Operations } from '../../flow/operations.ts';
 import { problemOf } from '../../syntax/problems.ts';
 import { type Fault, RELATED, type Severity } from './finding.ts';
@@ -45,21 +43,16 @@ export function findStrayBranches(blocks: Blocks, isCode: (offset: number) => bo
   });
 }
 
-function is(code: DecodedCode, index: number, selector: string): boolean {
-  const form = code.form(index);
-  return form !== undefined && isIn(selector, code.machine, form, code.words(index));
-}
-
 /** Reported at the last instruction before any padding. */
 export function findRunningOff({ code, order, reachable, starts, exits }: Blocks, severity: Severity): Fault[] {
   const faults: Fault[] = [];
-  const pads = (index: number): boolean => is(code, index, '@filler') || code.words(index)[0] === 0;
+  const pads = (index: number): boolean => code.is(index, '@filler') || code.words(index)[0] === 0;
   for (const block of order.subarray(0, reachable)) {
     let index = starts[block + 1] - 1;
-    if (!(exits[block] & RUNS_OFF || (exits[block] & ENDS && is(code, index, '@padding')))) continue;
+    if (!(exits[block] & RUNS_OFF || (exits[block] & ENDS && code.is(index, '@padding')))) continue;
     while (index > starts[block] && pads(index)) index--;
     // A compiler puts nothing after a call that never returns, and lets paths that cannot be taken lead to the end.
-    if (is(code, index, '@stops') || (pads(index) && (block === 0 || is(code, index - 1, 'flow={end,branch,return}'))))
+    if (code.is(index, '@stops') || (pads(index) && (block === 0 || code.is(index - 1, 'flow={end,branch,return}'))))
       continue;
     const message = 'the program runs on past the end of its code; s_endpgm, a return or a branch is missing';
     faults.push({ rule: 'end', severity, index, message });

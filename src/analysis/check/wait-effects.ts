@@ -13,6 +13,7 @@ export interface Joining {
   readonly queue: number;
   /** The registers that are not to be touched until it is done. */
   readonly held: UseFilter | undefined;
+  readonly holdsResult: boolean;
   /** Operations with the same turn, other than 0, write their results in order. */
   readonly turn: number;
   /** The condition under which the wait is needed, if it is not always. */
@@ -45,9 +46,10 @@ function prepare(machine: Machine, form: Form): Prepared<WaitEffects> | undefine
   const candidates = queues.flatMap((spec, queue) => {
     if (!member(spec.is)) return [];
     const held = spec.holds === undefined ? undefined : new UseFilter(spec.holds, machine, form);
+    const holdsResult = spec.holds?.startsWith('writes') === true;
     const turn = (spec.inTurn?.findIndex(member) ?? -1) + 1;
     const doubt = Object.entries(spec.doubtful ?? {}).find(([selector]) => member(selector))?.[1];
-    const [plain, toLds] = [false, true].map((toLds) => ({ queue, held, turn, doubt, toLds }));
+    const [plain, toLds] = [false, true].map((toLds) => ({ queue, held, holdsResult, turn, doubt, toLds }));
     return { is: member(spec.is), loadsToLds: member(spec.toLds), plain, toLds };
   });
   const readsLds = member('@readsLds');

@@ -60,6 +60,8 @@ class WaitAnalysis implements Analysis {
   private readonly effects: readonly (WaitEffects | undefined)[];
   private readonly startsIdle: boolean;
   private readonly covers: Map<number, Set<number>> | undefined;
+  /** For each queue, whether it holds registers in this code. */
+  private readonly holding: readonly boolean[];
   private block = 0;
 
   constructor(blocks: Blocks, startsIdle: boolean, covers: Map<number, Set<number>> | undefined) {
@@ -69,6 +71,9 @@ class WaitAnalysis implements Analysis {
     this.effects = waitEffectsOf(blocks.code);
     this.startsIdle = startsIdle;
     this.covers = covers;
+    this.holding = this.model.queues.map(
+      ({ heldWith }) => !heldWith || this.code.ids.some((_, index) => this.code.is(index, heldWith)),
+    );
   }
 
   start(isEntry: boolean): Pending {
@@ -131,7 +136,8 @@ class WaitAnalysis implements Analysis {
     }
   }
 
-  private issue(state: Pending, index: number, effects: WaitEffects, { queue, held, toLds }: Joining): void {
+  private issue(state: Pending, index: number, effects: WaitEffects, joining: Joining): void {
+    const { queue, held, holdsResult, toLds } = joining;
     const { entries } = state;
     const counter = this.model.counterOf[queue];
     const { ordered } = this.model.queues[queue];
@@ -141,13 +147,28 @@ class WaitAnalysis implements Analysis {
       // A full counter stalls the next operation, so the oldest is done by then.
       if (entries[at + KIND] === queue && ++entries[at + AGE] >= most && ordered) state.remove(at);
     }
+    if (!holdsResult && joining.turn) this.overtake(state, index, queue);
     if (toLds) state.add(queue, LDS_WRITTEN, index, 0);
-    if (!held) return;
+    if (!held || !this.holding[queue]) return;
     const { uses, useStarts } = this.code.operations;
     const id = this.code.ids[index];
-    const mask = this.model.queues[queue].holds?.startsWith('writes') ? HELD : HELD - WRITTEN;
+    const mask = holdsResult ? HELD : HELD - WRITTEN;
     for (let at = useStarts[id]; at < useStarts[id + 1]; at++) {
       if (held.takes(uses[at])) state.add(queue, withHalf(uses[at], effects) & mask, index, 0);
+    }
+  }
+
+  /** An operation that writes the sources of an earlier one of its queue comes after that one, and all before it. */
+  private overtake(state: Pending, index: number, queue: number): void {
+    const { entries } = state;
+    let age = UNKNOWN;
+    for (const use of this.code.uses(index)) {
+      for (let at = 0; use & WRITTEN && at < state.length; at += STRIDE) {
+        if (entries[at + KIND] === queue && overlap(entries[at + USE], use)) age = Math.min(age, entries[at + AGE]);
+      }
+    }
+    for (let at = state.length - STRIDE; at >= 0; at -= STRIDE) {
+      if (entries[at + KIND] === queue && entries[at + AGE] >= age) state.remove(at);
     }
   }
 
@@ -220,7 +241,7 @@ class WaitAnalysis implements Analysis {
     const what = use === LDS_READ ? 'LDS' : sharedName(this.code.machine, held, use);
     const access = use & WRITTEN && (!(use & READ) || !(held & WRITTEN)) ? 'overwritten' : 'read';
     const problem = `${what} is ${access} while ${RELATED} may still ${held & WRITTEN ? 'write' : 'read'} it`;
-    const order = queue.ordered ? '' : ` (${queue.name} returns in any order)`;
+    const order = queue.ordered ? '' : ', as such operations finish in any order';
     return {
       rule: 'wait',
       severity: doubt ? 'warning' : 'error',
