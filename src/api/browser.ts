@@ -14,7 +14,7 @@ import { loadZstd } from './zstd.ts';
 export * from './common.ts';
 
 async function loadTable({ isa }: Processor): Promise<void> {
-  if (isa && !hasTable(isa)) await TABLE_IMPORTS[isa]?.();
+  if (!hasTable(isa)) await TABLE_IMPORTS[isa]();
 }
 
 /** As `target`, after loading the table that it needs. */

@@ -51,5 +51,5 @@ function obstacleTo({ kind, target, targetName }: Entry, decodes: boolean): stri
   if (kind !== 'elf') return `the entry for ${targetName} is ${ENTRY_KINDS[kind].title}, not machine code`;
   if (!decodes) return undefined;
   if (targetName === UNNAMED_TARGET) return 'the code names no target; give one with --mcpu';
-  return target?.processor.isa ? undefined : `the instructions of ${targetName} are not supported`;
+  return target ? undefined : `${targetName} is not a known processor`;
 }

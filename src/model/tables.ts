@@ -1,4 +1,3 @@
-import { InputError } from '../base/errors.ts';
 import { PROCESSORS, type Processor } from './processors.ts';
 import { Table } from './table.ts';
 
@@ -20,7 +19,6 @@ export function hasTable(name: string): boolean {
 
 export function tableOf(processor: Processor): Table {
   const { isa, name } = processor;
-  if (isa === null) throw new InputError(`the instructions of ${name} are not described`);
   if (!hasTable(isa)) {
     throw new Error(`${name} is not loaded: import 'gfxisa/targets/${name}', or await loadTarget('${name}')`);
   }
@@ -30,5 +28,5 @@ export function tableOf(processor: Processor): Table {
 
 /** The real processors whose tables are at hand, for messages that point to another one. */
 export function processorsAtHand(): Processor[] {
-  return PROCESSORS.filter(({ isa, name, generic }) => isa !== null && name !== generic && hasTable(isa));
+  return PROCESSORS.filter(({ isa, name, generic }) => name !== generic && hasTable(isa));
 }

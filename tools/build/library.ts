@@ -64,7 +64,7 @@ export async function bundleLibrary(
     plugins: [generatedModules(tables, descriptions)],
     write: false,
   });
-  const targets = PROCESSORS.filter(({ isa }) => isa && tables.has(isa)).flatMap(({ name, isa }) => [
+  const targets = PROCESSORS.flatMap(({ name, isa }) => [
     { path: `dist/targets/${name}.js`, contents: `import '../lib/table-${isa}.js';\n` },
     { path: `dist/targets/${name}.d.ts`, contents: 'export {};\n' },
   ]);

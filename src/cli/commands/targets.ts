@@ -35,9 +35,7 @@ export const run = defineCommand({
 
   run(options, operands, output) {
     if (operands.length > 0) throw new UsageError(`to select targets, write --mcpu ${operands[0]}`);
-    const covered = options.mcpu === undefined ? PROCESSORS : parseMcpu(options.mcpu).covers;
-    const processors = covered.filter(({ isa }) => isa !== null);
-    if (processors.length === 0) throw new UsageError(`the instructions of ${options.mcpu} are not supported`);
+    const processors = options.mcpu === undefined ? PROCESSORS : parseMcpu(options.mcpu).covers;
 
     if (options.json) new JsonArray(output).add(processors.map(recordOf)).close();
     else {
