@@ -28,8 +28,8 @@ export interface TakenAddress {
   readonly literals: readonly DistanceLiteral[];
   /** What inline constants hold, so that the code is wrong if it changes. */
   readonly fixed: 'nothing' | 'direction' | 'distance';
-  /** Whether more is then added to the address, as for a table of jumps. */
-  readonly indexed: boolean;
+  /** Whether more is then added to the address, and whether the sum is jumped to, as with a table of jumps. */
+  readonly indexing: 'none' | 'added' | 'jumped';
 }
 
 interface Amount {
@@ -71,7 +71,7 @@ class Follower {
     if (!code.form(0)) return 'unused';
     if (this.#is(0, '@addsToCounter')) {
       const amount = this.#amountOf(0, 'ssrc0');
-      return amount ? this.#taken(amount, 'wide', false) : 'unknown';
+      return amount ? this.#taken(amount, 'wide', 'none') : 'unknown';
     }
     const low = this.#destinationOf(0);
     if (low === undefined) return 'unused';
@@ -98,15 +98,10 @@ class Follower {
     if (!addend || this.#destinationOf(index) !== low) return 'unknown';
     const amount = scaled(addend, sign);
     const wide = this.#touches(index, low + 1, WRITTEN);
-    const next = this.#nextUse(index, low);
-    const taken = this.#taken(
-      amount,
-      wide ? 'wide' : 'low',
-      next !== undefined && this.#is(next, '@scalarAdd | @scalarSubtract | unit=VALU'),
-    );
-    const carry = wide ? undefined : this.#nextUse(index, low + 1);
+    const taken = this.#taken(amount, wide ? 'wide' : 'low', this.#indexingAfter(index, low));
     if (wide) return taken;
 
+    const carry = this.#nextUse(index, low + 1);
     const carries = carry !== undefined && this.#touches(carry, SCC, READ);
     const high = carries ? (this.#amountOf(carry, 'ssrc1') ?? this.#amountOf(carry, 'ssrc0')) : undefined;
     if (carries && high?.value !== addend.value >> 31) return 'unknown';
@@ -115,14 +110,32 @@ class Follower {
     return { ...taken, literals: [...taken.literals, { ...high.literal, part: 'high' }] };
   }
 
-  #taken({ value, literal }: Amount, part: DistanceLiteral['part'], indexed: boolean): TakenAddress {
+  #taken({ value, literal }: Amount, part: DistanceLiteral['part'], indexing: TakenAddress['indexing']): TakenAddress {
     return {
       counter: this.#start + this.#code.offsets[1],
       distance: value,
       literals: literal ? [{ ...literal, part }] : [],
       fixed: !literal ? 'distance' : part === 'wide' && literal.size === 4 ? 'direction' : 'nothing',
-      indexed,
+      indexing,
     };
+  }
+
+  #indexingAfter(after: number, register: number): TakenAddress['indexing'] {
+    const code = this.#code;
+    let holder = register;
+    let indexing: TakenAddress['indexing'] = 'none';
+    for (let index = after + 1; index < code.count && code.form(index); index++) {
+      const reads = this.#touches(index, holder, READ);
+      if (reads && this.#is(index, '@scalarAdd | @scalarSubtract')) {
+        indexing = 'added';
+        holder = this.#destinationOf(index) ?? holder;
+      } else if (this.#is(index, 'flow={branch,call,return,end}')) {
+        return reads && indexing === 'added' ? 'jumped' : indexing;
+      } else if (this.#touches(index, holder, WRITTEN)) {
+        break;
+      }
+    }
+    return indexing;
   }
 
   #nextUse(after: number, register: number): number | undefined {
@@ -166,9 +179,9 @@ class Follower {
     const words = code.words(index);
     const text = operand?.print(words) ?? '';
     const size = code.offsets[index + 1] - code.offsets[index] - encoding.size;
+    const literalWhen = operand?.literalWhen?.();
     const isLiteral =
-      text.includes('0x') ||
-      operand?.literalWhen?.()?.mask.every((bits, i) => (words[i] & bits) === operand.literalWhen?.()?.value[i]);
+      text.includes('0x') || literalWhen?.mask.every((bits, i) => (words[i] & bits) === literalWhen.value[i]);
     if (size === 0 || !isLiteral) return /^-?\d+$/.test(text) ? { value: Number(text), literal: undefined } : undefined;
     const value = words[encoding.size / 4];
     if (size === 8 && words[encoding.size / 4 + 1] !== value >> 31) return undefined;

@@ -5,10 +5,8 @@ import { holdsCode, type Section } from '../elf/elf-file.ts';
 import type { Relocation } from '../elf/relocations.ts';
 import type { CodeObject } from '../object/code-object.ts';
 import type { CodeFunction } from '../object/functions.ts';
-import { decodeInstructions } from '../syntax/instruction.ts';
-
-const READS_PROGRAM_COUNTER = /^s_get_?pc/;
-const ADDS = /^s_add/;
+import { followCounter, usesCounter } from './addresses.ts';
+import { DecodedCode } from './decoded.ts';
 
 /** Finds which functions of an object a function calls, or takes the address of. */
 export class CallFinder {
@@ -34,21 +32,23 @@ export class CallFinder {
 
   /** A far call adds a literal to the program counter, which gives the callee or its slot in the GOT. */
   *calleesOf(caller: CodeFunction, machine: Machine): Generator<CodeFunction> {
-    const counterIn = new Map<string, number>();
-    for (const instruction of decodeInstructions(machine, this.#object.codeOf(caller))) {
-      const { mnemonic, flow, offset, size } = instruction;
-      const next = caller.address + offset + size;
+    const { section, address } = caller;
+    const bytes = this.#object.codeOf(caller);
+    const code = new DecodedCode(machine, bytes);
+    for (let index = 0; index < code.count; index++) {
+      const form = code.form(index);
+      const at = code.offsets[index];
+      const taken = form && usesCounter(machine, form) ? followCounter(machine, bytes, at, bytes.length) : 'unused';
       let callee: CodeFunction | undefined;
-      if (flow.target !== null) {
-        callee = this.functionAt(caller.section, caller.address + flow.target);
-      } else if (READS_PROGRAM_COUNTER.test(mnemonic ?? '')) {
-        counterIn.set(instruction.writes[0], next);
-      } else if (counterIn.size > 0 && size === 8 && ADDS.test(mnemonic ?? '')) {
-        const register = instruction.operands[0].text;
-        const counter = counterIn.get(register);
-        counterIn.delete(register);
-        const literal = Number.parseInt(instruction.words[1], 16) | 0;
-        if (counter !== undefined) callee = this.#resolve(caller.section, counter, next - 4, literal);
+      if (form?.branch) {
+        callee = this.functionAt(section, address + at + form.branch.distance(code.words(index)));
+      } else if (typeof taken !== 'string') {
+        callee = this.#resolve(
+          section,
+          address + taken.counter,
+          address + (taken.literals[0]?.offset ?? at),
+          taken.distance,
+        );
       }
       if (callee) yield callee;
     }

@@ -36,6 +36,9 @@ function addReference(sheet: Sheet, taken: TakenAddress, reference: Reference, a
   const near = place?.sheet === sheet;
   const target = counter + distance;
   if (!near && (fixed === 'distance' || literals.some(({ sign }) => sign < 0))) return false;
+  // What is added to an address in code, or to one that is jumped to, counts on distances that are written nowhere.
+  const inCode = place?.sheet.code.some(({ start, end }) => start <= place.offset && place.offset < end);
+  const isComputed = taken.indexing === 'jumped' || (taken.indexing === 'added' && inCode);
   // Padding between the two would hide their distance from a conditional.
   const spansPadding =
     countUpTo(aligned, counter - 1) !== countUpTo(aligned, target - 1) ||
@@ -60,8 +63,7 @@ function addReference(sheet: Sheet, taken: TakenAddress, reference: Reference, a
     const message = `the address that is taken at ${pc} has a constant sign, and its target must stay on the same side`;
     sheet.insert(counter, RANK.guard, guard(`${distance < 0 ? '.ifndef' : '.ifdef'} ${name}`, message));
   }
-  // Whatever is added to an address in code, the instructions that it then leads to are not known.
-  return !(taken.indexed && place?.sheet.code.some(({ start, end }) => start <= place.offset && place.offset < end));
+  return !isComputed;
 }
 
 function difference(target: string, pc: string, { part, sign, bias }: DistanceLiteral): string {

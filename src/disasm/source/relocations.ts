@@ -1,7 +1,14 @@
 // What the relocations of an object become in source, and what the addresses that code takes refer to.
 
 import { viewOf } from '../../base/source.ts';
-import { R_AMDGPU_ABS64, R_AMDGPU_RELATIVE64, STB_LOCAL, STT_SECTION } from '../../elf/constants.ts';
+import {
+  R_AMDGPU_ABS64,
+  R_AMDGPU_RELATIVE64,
+  SHF_ALLOC,
+  SHT_PROGBITS,
+  STB_LOCAL,
+  STT_SECTION,
+} from '../../elf/constants.ts';
 import { relocationKind } from '../../elf/relocation-kinds.ts';
 import { type Relocation, relocationName } from '../../elf/relocations.ts';
 import type { TakenAddress } from '../../flow/addresses.ts';
@@ -13,10 +20,9 @@ import { nameText, plus } from './spelling.ts';
 
 /** In a linked object: the addresses that the loader fills in, and among them the slots of the GOT. */
 export class LoadedAddresses implements Resolver {
-  /** The symbols of the GOT's slots, in order. */
-  readonly slotNames: string[] = [];
   readonly #plan: Plan;
   readonly #slots = new Map<number, string>();
+  readonly #unusedSlots = new Set<number>();
 
   constructor(plan: Plan) {
     this.#plan = plan;
@@ -34,7 +40,7 @@ export class LoadedAddresses implements Resolver {
       const place = plan.placeOf(address);
       if (target && got && address >= got.address && address < got.address + got.size && (pointed || addend === 0n)) {
         this.#slots.set(address, target);
-        this.slotNames.push(target);
+        this.#unusedSlots.add(address);
       } else if (target && place && place.offset + 8 <= place.sheet.bytes.length) {
         place.sheet.patches.set(place.offset, { size: 8, expression: () => target });
       } else {
@@ -45,11 +51,46 @@ export class LoadedAddresses implements Resolver {
         );
       }
     }
+    this.#findDistances();
+  }
+
+  /** The symbols of the GOT's slots, in order. */
+  get slotNames(): string[] {
+    return [...this.#slots.values()];
+  }
+
+  /** Whether the GOT has a slot that no resolved address leads to, and that a rebuilt object will lack. */
+  get losesSlots(): boolean {
+    return this.#unusedSlots.size > 0;
+  }
+
+  /** A linker leaves no trace of a distance in data, but 64 bits that lead exactly to a function are no accident. */
+  #findDistances(): void {
+    const plan = this.#plan;
+    const functions = new Set(plan.object.functions.map(({ address }) => address));
+    for (const sheet of plan.sheets.values()) {
+      const { address, flags, type } = sheet.section;
+      if (!(flags & SHF_ALLOC) || type !== SHT_PROGBITS || sheet.code.length > 0) continue;
+      const view = viewOf(sheet.bytes);
+      for (let offset = 0; offset + 8 <= view.byteLength; offset += 8) {
+        const high = view.getInt32(offset + 4, true);
+        const low = view.getInt32(offset, true);
+        const place =
+          high === low >> 31 &&
+          low !== 0 &&
+          functions.has(address + offset + low) &&
+          plan.placeOf(address + offset + low);
+        if (!place || sheet.patches.has(offset) || plan.isDescribed(sheet, offset)) continue;
+        const name = place.sheet.nameAt(place.offset);
+        sheet.patches.set(offset, { size: 8, expression: () => `${name}-.` });
+      }
+    }
   }
 
   resolve(sheet: Sheet, { counter, distance }: TakenAddress): Reference | undefined {
     const address = sheet.section.address + counter + distance;
     const slot = this.#slots.get(address);
+    this.#unusedSlots.delete(address);
     if (slot) return { name: slot, throughSlot: true, extra: 0 };
     const place = this.#plan.placeOf(address);
     return place && { place };

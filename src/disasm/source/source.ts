@@ -72,6 +72,13 @@ export function writeSource(output: Output, object: CodeObject, mode: Mode): voi
   const wave64 = forced ?? (object.waveSize ?? processor.defaultWaveSize) === 64;
   const { machines, scans, unknown } = readCode(sheets, processor, { ...mode, wave64 }, resolver);
 
+  if (unknown.length > 0 && resolver instanceof LoadedAddresses && resolver.losesSlots) {
+    const [{ sheet, offset }] = unknown;
+    const problem =
+      'what is done with the program counter cannot be followed, and may need a slot of the GOT that source would lose';
+    throw object.elf.contents(sheet.section).fault('instruction', offset, problem);
+  }
+
   // The notes lie in front of the data and the code, so their size can change the distance between those two.
   const loaded = sheets.filter(({ section }) => section.flags & SHF_ALLOC && section.type !== SHT_NOTE);
   const dataSize = loaded.reduce((sum, { section, code }) => sum + (code.length > 0 ? 0 : section.size), 0);
