@@ -29,7 +29,7 @@ export function addAlignments(sheet: Sheet, { starts }: Scan): void {
   }
 
   for (const [offset, alignment] of sheet.alignments) {
-    if (offset === 0 || offset % alignment !== 0) continue;
+    if (offset === 0 || offset % alignment !== 0 || (sheet.beforePadding.has(offset) && !starts[offset / 4])) continue;
     const power = Math.log2(alignment);
     const word = starts[offset / 4 - 1] && !ends.has(offset) ? view.getInt32(offset - 4, true) : undefined;
     const pads = word === 0 || word === NO_OPERATION;

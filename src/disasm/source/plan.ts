@@ -16,7 +16,7 @@ import type { ElfSymbol } from '../../elf/symbols.ts';
 import type { Processor } from '../../model/processors.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, ENTRY_OFFSET, KERNEL_CODE_SIZE } from '../../object/descriptor.ts';
-import { decodeDescriptor } from '../../object/descriptor-fields.ts';
+import { decodeDescriptor, hasUnifiedVgprs } from '../../object/descriptor-fields.ts';
 import { isDescriptorSymbol, startOf } from '../../object/functions.ts';
 import { descriptorDirectives, descriptorWords } from './descriptors.ts';
 import { chooseSections } from './sections.ts';
@@ -25,7 +25,7 @@ import { comment, guard, plus } from './spelling.ts';
 import { bindingLine, offerName, placeSymbol, type SourceSymbol, sourceSymbols, visibilityLine } from './symbols.ts';
 
 const KERNEL_ALIGNMENT = 256;
-/** Hardware that preloads a kernel's arguments starts it this far after its entry. */
+/** CDNA hardware that preloads a kernel's arguments starts it this far after its entry. */
 const PRELOAD_SKIP = 256;
 
 /** The sections and symbols of an object, with its kernels and their descriptors in place. */
@@ -99,7 +99,7 @@ export class Plan {
       const start = startOf(kernel) - kernel.section.address;
       if (!sheet || start < 0 || start % KERNEL_ALIGNMENT !== 0) continue;
       sheet.alignments.set(start, KERNEL_ALIGNMENT);
-      const preloads = decodeDescriptor(kernel.descriptor, this.#processor).user_sgpr_kernarg_preload_length > 0;
+      const preloads = hasUnifiedVgprs(this.#processor) && decodeDescriptor(kernel.descriptor, this.#processor).user_sgpr_kernarg_preload_length > 0;
       if (!preloads || start + PRELOAD_SKIP >= sheet.section.size) continue;
       sheet.alignments.set(start + PRELOAD_SKIP, KERNEL_ALIGNMENT);
       const message = `the code that loads the arguments must fit in ${PRELOAD_SKIP} bytes: hardware that preloads them starts after those`;
