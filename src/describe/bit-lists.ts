@@ -1,0 +1,82 @@
+// What `op_sel`, `neg_lo` and their like say of each operand.
+import type { Form } from '../codec/form.ts';
+import type { Modifier } from '../operands/part.ts';
+import { Source } from '../operands/source.ts';
+import { listed, sentence } from './meaning.ts';
+
+/** In a list that has entries for the sources and the result, the bit of the result. */
+const RESULT_BIT = 3;
+
+interface Entry {
+  readonly operand: Source;
+  /** The operand's role; for a matrix, its letter. */
+  readonly name: string;
+  readonly set: boolean;
+}
+
+function entriesOf(form: Form, modifier: Modifier, value: number): Entry[] {
+  const bits = new Set(modifier.spec.options.bits?.split(',').map(Number));
+  return [...bits].flatMap((bit) => {
+    const role = bit === RESULT_BIT ? 'vdst' : `src${bit}`;
+    const operand = form.operands.find(({ spec }) => spec.role === role);
+    const name = form.traits.unit === 'MATRIX' ? 'ABCD'[bit] : role;
+    return operand instanceof Source ? { operand, name, set: ((value >> bit) & 1) === 1 } : [];
+  });
+}
+
+const half = ({ set }: Entry): string => (set ? 'high' : 'low');
+const names = (entries: readonly Entry[]): string => listed(entries.map(({ name }) => name));
+
+function negations(entries: readonly Entry[], key: string, matrix: boolean): string {
+  const set = entries.filter((entry) => entry.set);
+  if (set.length === 0) return 'It changes no source.';
+  const { type } = set[0].operand;
+  if (type.family === 'b' && type.elements > 1)
+    return key === 'neg_lo' ? `The elements of ${names(set)} are signed.` : '';
+  if (key === 'neg') return `Negates ${names(set)}.`;
+  const effects = set.map(({ name, operand }) => {
+    if (matrix && name === 'C') return key === 'neg_lo' ? 'negates C' : 'takes the absolute values of C';
+    if (matrix) return `negates the elements in the ${key === 'neg_lo' ? 'low' : 'high'} halves of ${name}`;
+    if (operand.type.elements === 1)
+      return key === 'neg_lo' ? `negates ${name}` : `sets the high negation bit of ${name}`;
+    return `negates what the ${key === 'neg_lo' ? 'low' : 'high'} half reads of ${name}`;
+  });
+  return sentence(listed(effects));
+}
+
+function halves(entries: readonly Entry[], key: string, packed: boolean): string {
+  if (packed) {
+    const unit = entries[0].operand.type.elementBits === 32 ? 'register' : 'half';
+    const picks = entries.map((entry) => `the ${half(entry)} ${unit} of ${entry.name}`);
+    return `The ${key === 'op_sel' ? 'low' : 'high'} ${unit} of the result comes from ${listed(picks)}.`;
+  }
+  // Conversions of small floats put these bits together to pick bytes, each in its own way.
+  if (entries.some(({ operand, set }) => set && operand.type.bits !== 16)) return '';
+  const narrow = entries.filter(({ operand }) => operand.type.bits === 16);
+  const effects = narrow.map(
+    (entry) => `${entry.operand.has('written') ? 'writes' : 'reads'} the ${half(entry)} half of ${entry.name}`,
+  );
+  return effects.length ? sentence(listed(effects)) : '';
+}
+
+/** Empty where only the instruction's own description can say. */
+export function bitListWords(form: Form, modifier: Modifier, key: string, value: number): string {
+  const entries = entriesOf(form, modifier, value);
+  const matrix = form.traits.unit === 'MATRIX';
+  if (key.startsWith('neg')) return negations(entries, key, matrix);
+  if (key === 'scale_op_sel' || entries.length === 0) return '';
+  if (key === 'lane_op_sel') {
+    return `Inactive lanes ${value & 1 ? 'can' : 'cannot'} be read, and a lane with nothing to read ${value & 2 ? 'gets zero' : 'is not written'}.`;
+  }
+  if (key === 'm_op_sel_hi')
+    return sentence(listed(entries.map(({ name, set }) => `${name} is ${set ? 'f16' : 'f32'}`)));
+  if (key === 'm_op_sel')
+    return `Where they are f16, it reads ${listed(entries.map((entry) => `the ${half(entry)} half of ${entry.name}`))}.`;
+  if (matrix)
+    return key === 'op_sel' ? `C and D are in the ${value & 4 ? 'high' : 'low'} halves of their registers.` : '';
+  return halves(
+    entries,
+    key,
+    form.modifiers.some(({ name }) => name === 'op_sel_hi'),
+  );
+}

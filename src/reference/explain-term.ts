@@ -1,0 +1,185 @@
+// Names that are no instruction: operands, modifiers, registers, counters and symbolic values.
+import { counterModelOf } from '../codec/counters.ts';
+import type { Machine } from '../codec/machine.ts';
+import { distinct, entryOf, type PartMeaning, sentence } from '../describe/meaning.ts';
+import { entriesOf } from '../describe/modifier-entries.ts';
+import { modifierMeaning } from '../describe/modifier-meanings.ts';
+import { MODIFIER_ALIASES, MODIFIER_WORDS } from '../describe/modifier-words.ts';
+import { operandMeaning } from '../describe/operand-meanings.ts';
+import {
+  ENCODING_WORDS,
+  ROLE_WORDS,
+  SOURCE_WORDS,
+  TAG_WORDS,
+  TYPE_PATTERN,
+  typeWords,
+} from '../describe/operand-words.ts';
+import {
+  BANK_NAMES,
+  BANK_WORDS,
+  COUNTER_NAMES,
+  counterWords,
+  REGISTER_WORDS,
+  registerWords,
+} from '../describe/register-words.ts';
+import { valueWords } from '../describe/value-words.ts';
+import type { PartSpec } from '../model/specs.ts';
+import { MODIFIER_KINDS, OPERAND_KINDS } from '../operands/kinds.ts';
+import { namesOf, type Speaker } from './audience.ts';
+import { ROLE_NAMES } from './notation.ts';
+import type { Term } from './records.ts';
+import { groupBy } from './rows.ts';
+
+/** The parts of a table that have `word` as a role, name or field. No form is made for this. */
+function partsMentioning({ table }: Machine, word: string): PartSpec[] {
+  return table.documentsWith(`"${word}"`, '{"kind"').map((index) => table.part(index));
+}
+
+function usesOf(
+  speakers: readonly Speaker[],
+  meaningsOn: (machine: Machine) => PartMeaning[],
+): Pick<Term, 'uses' | 'processors'> {
+  const all = speakers.flatMap((speaker) => meaningsOn(speaker.machine).map((meaning) => ({ speaker, meaning })));
+  const groups = groupBy(all, ({ meaning }) => JSON.stringify(meaning));
+  return {
+    processors: namesOf(all.map(({ speaker }) => speaker)),
+    uses: groups.map((group) => ({
+      processors: namesOf(group.map(({ speaker }) => speaker)),
+      meaning: group[0].meaning,
+    })),
+  };
+}
+
+const everywhere = (category: Term['category'], name: string, summary: string | undefined): Term[] =>
+  summary ? [{ category, name, summary, processors: [], uses: [] }] : [];
+
+function where(speakers: readonly Speaker[], terms: Term[], has: (machine: Machine) => boolean): Term[] {
+  const processors = terms.length ? namesOf(speakers.filter(({ machine }) => has(machine))) : [];
+  return processors.length ? terms.map((term) => ({ ...term, processors })) : [];
+}
+
+function modifierTerm(speakers: readonly Speaker[], name: string): Term[] {
+  const lanes =
+    /^(quad_perm|(row|wave)_(?!mask|en))/.test(name) && valueWords(name.includes('mirror') ? name : `${name}:N`);
+  const key = lanes ? 'dpp_ctrl' : (entryOf(MODIFIER_ALIASES, name) ?? name.replace(/^offset\d\d[su]?$/, 'offset'));
+  const summary = entryOf(MODIFIER_WORDS, key);
+  if (!summary) return [];
+  const written = key.replace(/^(m|lane|scale|sparse|format)_(?=op_sel|cbsz|abid|blgp)/, '');
+  const found = usesOf(speakers, (machine) => {
+    const specs = partsMentioning(machine, written).filter(
+      ({ kind, options }) => kind in MODIFIER_KINDS && options.refused === undefined && options.max !== '0',
+    );
+    return specs.flatMap((spec) => {
+      const modifier = new MODIFIER_KINDS[spec.kind](spec, machine.dialect);
+      const entries = entriesOf(modifier).filter(
+        (entry) => entry.name === written && (!lanes || modifier.startsWith(name)),
+      );
+      return entries.map((entry) => modifierMeaning(entry, name));
+    });
+  });
+  if (found.uses.length === 0) return [];
+  if (lanes)
+    return [
+      { category: 'modifier', name, summary: `A control of DPP: ${lanes}. A row is 16 lanes.`, ...found, uses: [] },
+    ];
+  // The length of a list of bits, and the other uses of a name, depend on the instruction and are told with it.
+  const varies = written !== key || found.uses[0].meaning.syntax[0].includes(':[B');
+  return [{ category: 'modifier', name, summary, ...found, ...(varies && { uses: [] }) }];
+}
+
+const OPERAND_ALIASES: Readonly<Record<string, string>> = {
+  src: 'src0',
+  vsrc: 'src0',
+  ssrc: 'ssrc0',
+  vdata0: 'vdata',
+  sendmsg: 'message',
+  gpr_idx: 'mode',
+};
+
+function operandTerm(speakers: readonly Speaker[], name: string): Term[] {
+  const renamed = Object.keys(ROLE_NAMES).find((role) => ROLE_NAMES[role] === name);
+  const source = /^vsrc[012]$/.test(name) ? name.slice(1) : undefined;
+  const role = source ?? entryOf(OPERAND_ALIASES, name) ?? (Object.hasOwn(ROLE_WORDS, name) ? name : renamed);
+  if (!role) return [];
+  const kinds = /^v/.test(name)
+    ? ' It takes only vector registers.'
+    : /^ssrc/.test(name)
+      ? ' It takes only scalar values.'
+      : '';
+  const summary = ROLE_WORDS[role] + kinds;
+  // What a register operand takes differs from one instruction to the next, and is told with the instruction.
+  if (/src|dst|data|addr|base|samp|offset|scale/.test(role)) return everywhere('operand', name, summary);
+  const found = usesOf(speakers, (machine) =>
+    partsMentioning(machine, role)
+      .filter((spec) => spec.role === role && spec.kind in OPERAND_KINDS)
+      .map((spec) => operandMeaning(new OPERAND_KINDS[spec.kind](spec, machine.dialect), name)),
+  );
+  return found.uses.length ? [{ category: 'operand', name, summary, ...found }] : [];
+}
+
+function registerTerm(speakers: readonly Speaker[], name: string): Term[] {
+  const prefix = /^([a-z]+)(\d{1,4}(\.[lh])?|\[\d+(:\d+)?\])$/.exec(name)?.[1];
+  const bank = entryOf(BANK_NAMES, prefix ?? name) ?? name.replace(/^accvgpr/, 'agpr').replace(/s$/, '');
+  const banks = everywhere('register', bank, entryOf(BANK_WORDS, bank));
+  if (banks.length) return where(speakers, banks, ({ processor }) => bank !== 'agpr' || processor.limits.agprs > 0);
+  const codes = [name, `${name}_lo`];
+  return where(speakers, everywhere('register', name, registerWords(name)), ({ dialect }) =>
+    codes.some((code) => dialect.registers.codeOf(code) !== undefined),
+  );
+}
+
+function counterTerm(speakers: readonly Speaker[], name: string): Term[] {
+  const full = counterWords(name) ? name : `depctr_${name}`;
+  const what = counterWords(
+    full,
+    speakers.length === 1 ? speakers[0].machine.processor.architecture.generation : undefined,
+  );
+  const terms = everywhere(
+    'counter',
+    full,
+    what && `Counts the wave's unfinished ${what}. A wait for N holds the wave until at most N are left.`,
+  );
+  return where(speakers, terms, (machine) =>
+    full.startsWith('depctr')
+      ? partsMentioning(machine, full).length > 0
+      : counterModelOf(machine).counters.some((one) => one.name === full),
+  );
+}
+
+function valueTerm(speakers: readonly Speaker[], name: string): Term[] {
+  const spelt = [name.toUpperCase(), name].find((one) => valueWords(one) !== undefined && !one.includes(':'));
+  const terms = spelt ? everywhere('value', spelt, sentence(valueWords(spelt) as string)) : [];
+  return where(speakers, terms, ({ table }) =>
+    table.documentsWith(`"${spelt}"`, '{"').some((index) => /^\{"\d/.test(table.string(index))),
+  );
+}
+
+export function termsFor(speakers: readonly Speaker[], written: string): Term[] {
+  const name = written.toLowerCase().replace(/^[:_]|:.*$/g, '');
+  const upper = name.toUpperCase();
+  return [
+    ...registerTerm(speakers, written.toLowerCase()),
+    ...modifierTerm(speakers, name),
+    ...operandTerm(speakers, name),
+    ...counterTerm(speakers, name.replace(/\(.*/, '')),
+    ...valueTerm(speakers, name),
+    ...everywhere('notation', name, entryOf(SOURCE_WORDS, name) ?? entryOf(TAG_WORDS, name)),
+    ...everywhere(
+      'type',
+      name,
+      TYPE_PATTERN.test(name) && name.length < 10 ? `The type ${typeWords(name, true)}.` : undefined,
+    ),
+    ...everywhere('encoding', upper, entryOf(ENCODING_WORDS, upper)),
+  ];
+}
+
+/** Every term that has words of its own, for searches and suggestions. */
+export function glossary(): { name: string; summary: string }[] {
+  const tables = [REGISTER_WORDS, BANK_WORDS, MODIFIER_WORDS, ROLE_WORDS, SOURCE_WORDS, ENCODING_WORDS];
+  const counters = COUNTER_NAMES.map((name) => [name, `Counts unfinished ${counterWords(name)}.`]);
+  const entries = [...tables.flatMap((table) => Object.entries(table)), ...counters];
+  return distinct(
+    entries.map(([name, summary]) => ({ name, summary })),
+    ({ name }) => name,
+  );
+}
