@@ -1,0 +1,88 @@
+// The blocks and the register pressure of a function, as plain data.
+import rules from '../../isa/rules/liveness.json' with { type: 'json' };
+import { isIn } from '../codec/classes.ts';
+import type { Machine } from '../codec/machine.ts';
+import { type Blocks, ENDS, LEAVES, NO_BLOCK, RUNS_OFF } from '../flow/blocks.ts';
+import { DecodedCode } from '../flow/decoded.ts';
+import { Liveness } from '../flow/liveness.ts';
+import { findLoops, NO_LOOP } from '../flow/loops.ts';
+
+export interface FlowBlock {
+  readonly address: number;
+  readonly size: number;
+  /** Its instructions, by their index in the function. */
+  readonly first: number;
+  readonly count: number;
+  /** The indices of the block that it falls into, and of the one that it branches to. */
+  readonly next: number | null;
+  readonly taken: number | null;
+  /** `leave` is a return or any other jump out of the function; `runOff` goes on past its end. */
+  readonly exit: 'end' | 'leave' | 'runOff' | null;
+  readonly reachable: boolean;
+  /** The index of the innermost loop around it. */
+  readonly loop: number | null;
+}
+
+export interface FlowGraph {
+  /** In order of address. The first is the entry. */
+  readonly blocks: readonly FlowBlock[];
+  /** `header` is the index of a block, and `parent` of a loop. */
+  readonly loops: readonly { readonly header: number; readonly parent: number | null; readonly depth: number }[];
+  /** `target` is null where it is only known at run time or after linking. */
+  readonly calls: readonly { readonly address: number; readonly target: number | null }[];
+}
+
+/** `address` is that of the code. */
+export function flowGraph(blocks: Blocks, address: number): FlowGraph {
+  const { starts, code } = blocks;
+  const { loops, loopOf } = findLoops(blocks);
+  const blockOrNull = (block: number): number | null => (block === NO_BLOCK ? null : block);
+  const loopOrNull = (loop: number): number | null => (loop === NO_LOOP ? null : loop);
+  return {
+    blocks: Array.from(blocks.exits, (exit, block) => ({
+      address: address + code.offsets[starts[block]],
+      size: code.offsets[starts[block + 1]] - code.offsets[starts[block]],
+      first: starts[block],
+      count: starts[block + 1] - starts[block],
+      next: blockOrNull(blocks.next[block]),
+      taken: blockOrNull(blocks.taken[block]),
+      exit: exit & ENDS ? 'end' : exit & LEAVES ? 'leave' : exit & RUNS_OFF ? 'runOff' : null,
+      reachable: blocks.ranks[block] < blocks.reachable,
+      loop: loopOrNull(loopOf[block]),
+    })),
+    loops: loops.map(({ header, parent, depth }) => ({ header, parent: loopOrNull(parent), depth })),
+    calls: blocks.calls.map(({ index, target }) => ({
+      address: address + code.offsets[index],
+      target: target === undefined ? null : address + target,
+    })),
+  };
+}
+
+/** The registers in use at each instruction of a function. */
+export interface Pressure {
+  readonly addresses: readonly number[];
+  readonly vgprs: readonly number[];
+  readonly agprs: readonly number[];
+  readonly sgprs: readonly number[];
+  /** The index of the first instruction with the most vector registers in use. */
+  readonly peak: number;
+}
+
+export function pressureOf(blocks: Blocks, address: number, isKernel: boolean): Pressure {
+  const { vgprs, agprs, sgprs, peak } = new Liveness(blocks, isKernel);
+  const addresses = Array.from(vgprs, (_, index) => address + blocks.code.offsets[index]);
+  return { addresses, vgprs: [...vgprs], agprs: [...agprs], sgprs: [...sgprs], peak };
+}
+
+/** The instructions of a function, without any padding that follows its last jump or end. */
+export function decodeUnpadded(machine: Machine, bytes: Uint8Array): DecodedCode {
+  const code = new DecodedCode(machine, bytes);
+  function isPadding(index: number): boolean {
+    const [form, words] = [code.form(index), code.words(index)];
+    return words[0] === 0 || (form !== undefined && isIn(rules.padding, machine, form, words));
+  }
+  let count = code.count;
+  while (count > 0 && isPadding(count - 1)) count--;
+  const stops = count > 0 && ['end', 'return', 'branch'].includes(code.form(count - 1)?.traits.flow ?? 'next');
+  return stops && count < code.count ? new DecodedCode(machine, bytes.subarray(0, code.offsets[count])) : code;
+}
