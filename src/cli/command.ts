@@ -13,6 +13,8 @@ export interface Command<Table extends Flags> {
   readonly flags: Table;
   /** Where the output goes, if not straight to standard output. */
   sink?(options: Options<Table>): Sink | undefined;
+  /** Whether status 1 is a verdict, so that unreadable input gets another. */
+  isGate?(options: Options<Table>): boolean;
   /** Each without `gfxisa NAME`. */
   readonly examples: readonly string[];
   /** `output` is standard output. */
@@ -29,8 +31,10 @@ export function defineCommand<const Table extends Flags>(
   const takesH = Object.values(command.flags).some(({ short }) => short === 'h');
   const flags = { ...command.flags, help: takesH ? HELP.help : { ...HELP.help, short: 'h' } };
   return async (args) => {
+    let isGate = false;
     try {
       const { options, operands } = parseFlags(flags, args);
+      isGate = command.isGate?.(options as Options<Table>) ?? false;
       loadTablesFromDisk();
       if (!options.help) return await runWithOutput(command, options as Options<Table>, operands);
 
@@ -40,7 +44,7 @@ export function defineCommand<const Table extends Flags>(
       writeText(STDOUT, `${usage}\n\n${command.about}\n\nOptions:\n${table}\nExamples:\n${examples}`);
       return EXIT.fine;
     } catch (error) {
-      return reportFailure(error, title);
+      return reportFailure(error, title, isGate);
     }
   };
 }

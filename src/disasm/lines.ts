@@ -1,6 +1,6 @@
 import { type Output, utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
-import { MAX_TEXT_BYTES, type Printer } from '../syntax/printer.ts';
+import { type InstructionPrinter, MAX_TEXT_BYTES } from '../syntax/printer.ts';
 import { hex } from './hex.ts';
 
 /** How a listing names the targets of branches. `target` is an offset in the code, and may lie outside it. */
@@ -79,7 +79,7 @@ export class LineWriter {
    * Lists the instructions that start from `start` up to `stop`, and returns where the next one starts. A run of
    * zeros that is passed over ends at `zerosEnd` at the latest.
    */
-  write(printer: Printer, start: number, stop: number, zerosEnd: number = stop): number {
+  write(printer: InstructionPrinter, start: number, stop: number, zerosEnd: number = stop): number {
     const code = this.#code;
     let at = start;
     while (at < stop) {
@@ -99,7 +99,7 @@ export class LineWriter {
   }
 
   /** Lists at least one instruction, and goes on to `stop` or a word of zeros. */
-  #writeInstructions(printer: Printer, start: number, stop: number): number {
+  #writeInstructions(printer: InstructionPrinter, start: number, stop: number): number {
     const output = this.#output;
     const out = output.view;
     const code = this.#code;
@@ -147,7 +147,7 @@ export class LineWriter {
     return end + 1;
   }
 
-  #finishBranch(printer: Printer, at: number, line: number, textEnd: number): void {
+  #finishBranch(printer: InstructionPrinter, at: number, line: number, textEnd: number): void {
     const output = this.#output;
     const { lastOperand, size } = printer;
     const target = branchTarget(this.#code, at);

@@ -2,10 +2,11 @@
 import { type Output, utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
 import type { Machine } from '../codec/machine.ts';
-import { printerFor } from '../syntax/printer.ts';
+import { functionPrinter } from '../syntax/bank-printer.ts';
+import type { InstructionPrinter } from '../syntax/printer.ts';
 import { scanBranches } from './branch-scan.ts';
 import { writeData, writeHex } from './hex.ts';
-import { type BranchNames, LineWriter } from './lines.ts';
+import { type BranchNames, LineWriter, zeroRunAt } from './lines.ts';
 import type { Mark } from './marks.ts';
 import type { Program, Routine } from './routines.ts';
 
@@ -59,39 +60,56 @@ class Labels implements BranchNames {
   }
 }
 
-export function writeListing(output: Output, program: Program): void {
+/** What a listing can show besides the instructions. */
+export interface Annotator {
+  /** Follows the kind of a routine in its heading, and may go on in further comment lines. */
+  heading(routine: Routine): string;
+  /** Goes in front of the instruction at an offset of the routine that was last headed. */
+  lead(offset: number): string;
+}
+
+export function writeListing(output: Output, program: Program, annotator?: Annotator): void {
   const { code, address, routines } = program;
   const labels = new Labels(program);
   const lines = new LineWriter(output, code, address, labels, true);
+  const view = viewOf(code);
   let next = 0;
+
+  function write(printer: InstructionPrinter, start: number, stop: number): void {
+    if (!annotator) lines.write(printer, start, stop);
+    for (let at = start; annotator && at < stop; at = lines.write(printer, at, at + 1, stop)) {
+      if (zeroRunAt(view, at, stop) === 0) output.text(annotator.lead(at));
+    }
+  }
 
   function writeInstructions(machine: Machine, start: number, end: number): void {
     const { offsets } = labels;
-    const printer = printerFor(machine);
+    const printer = functionPrinter(machine);
     let at = start;
     for (; next < offsets.length && offsets[next] < end; next++) {
       if (offsets[next] < start) continue;
-      lines.write(printer, at, offsets[next]);
+      write(printer, at, offsets[next]);
       at = offsets[next];
       labels.writeLabel(at, output);
       output.byte(COLON);
       output.byte(NEWLINE);
     }
-    lines.write(printer, at, end);
+    write(printer, at, end);
   }
 
   for (const routine of routines) {
     const { machine, start, end } = routine;
-    writeTitle(output, routine);
+    writeTitle(output, routine, annotator?.heading(routine) ?? '');
     if (machine) writeInstructions(machine, start, end);
     else writeData(output, code.subarray(start, end), address + start);
   }
 }
 
-function writeTitle(output: Output, { title, machine, isKernel }: Routine): void {
-  if (!title) return;
+function writeTitle(output: Output, { title, machine, isKernel }: Routine, remarks: string): void {
+  if (!title && !remarks) return;
   const kind = machine ? `${isKernel ? 'kernel' : 'function'}, wave${machine.wave64 ? 64 : 32}` : 'data';
-  output.text(`\n// ${kind}\n`);
+  output.text(`\n// ${kind}${remarks}\n`);
+  if (!title) return;
   output.append(title.operand);
   output.byte(COLON);
   output.byte(NEWLINE);

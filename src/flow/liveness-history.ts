@@ -1,6 +1,15 @@
 // The forward half of liveness: what has happened to registers on some path to each instruction.
 import { type Blocks, LEAVES } from './blocks.ts';
-import { addAll, addUse, bitsOf, covers, hasRegister, REGISTERS_PER_WORD, type RegisterSet, removeUse } from './liveness-sets.ts';
+import {
+  addAll,
+  addUse,
+  bitsOf,
+  covers,
+  hasRegister,
+  REGISTERS_PER_WORD,
+  type RegisterSet,
+  removeUse,
+} from './liveness-sets.ts';
 import { ALL_LANES, type MaskMove, type Step } from './liveness-steps.ts';
 import { FIRST_VGPR, firstOf, packUse, registerNamed, SCC } from './registers.ts';
 
@@ -57,10 +66,16 @@ export class History {
   #run(block: number, state: Int32Array): Int32Array {
     const { starts, exits, code } = this.#blocks;
     const [words, exec] = [this.#words, this.#exec];
-    const [filled, unread, partial] = [state.subarray(0, words), state.subarray(words, 2 * words), state.subarray(2 * words)];
+    const [filled, unread, partial] = [
+      state.subarray(0, words),
+      state.subarray(words, 2 * words),
+      state.subarray(2 * words),
+    ];
     for (let index = starts[block]; index < starts[block + 1]; index++) {
       const { reads, writes, move, calls, isIndirect } = this.#steps[index];
-      this.hasAllLanes[index] = Number(!hasRegister(partial, exec) && !(code.machine.wave64 && hasRegister(partial, exec + 1)));
+      this.hasAllLanes[index] = Number(
+        !hasRegister(partial, exec) && !(code.machine.wave64 && hasRegister(partial, exec + 1)),
+      );
       const leaves = index === starts[block + 1] - 1 && (exits[block] & LEAVES) !== 0;
       if (calls || leaves || isIndirect) this.handedOver.set(index, unread.slice());
       if (!isIndirect) for (const use of reads) removeUse(unread, use);
@@ -79,7 +94,11 @@ export class History {
 }
 
 /** The registers that a move is certain to leave with all lanes. */
-function wholeResults({ logic, target, sources, width, saved }: MaskMove, partial: RegisterSet, exec: number): number[] {
+function wholeResults(
+  { logic, target, sources, width, saved }: MaskMove,
+  partial: RegisterSet,
+  exec: number,
+): number[] {
   const registers: number[] = [];
   for (let word = 0; word < width; word++) {
     const isWhole = (mask: number): boolean =>

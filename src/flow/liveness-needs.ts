@@ -104,7 +104,8 @@ export class Needs {
     const { first: exec } = this.#exec;
     if (logic === 'without') return [sources[0]];
     if (logic === 'both') {
-      const best = [exec, target].find((mask) => sources.includes(mask)) ?? sources.find((mask) => this.#parked.has(mask));
+      const best =
+        [exec, target].find((mask) => sources.includes(mask)) ?? sources.find((mask) => this.#parked.has(mask));
       return [best ?? sources.find((mask) => mask >= 0) ?? sources[0]];
     }
     if (target === exec || logic === 'copy') return sources;

@@ -31,6 +31,19 @@ export function hasUse(set: RegisterSet, use: number): boolean {
   return true;
 }
 
+export function overlaps(set: RegisterSet, use: number): boolean {
+  for (let register = firstOf(use); register < endOf(use); register++) if (hasRegister(set, register)) return true;
+  return false;
+}
+
+export function membersOf(set: RegisterSet): number[] {
+  const members: number[] = [];
+  for (let register = 0; register < set.length * REGISTERS_PER_WORD; register++) {
+    if (hasRegister(set, register)) members.push(register);
+  }
+  return members;
+}
+
 export function covers(set: RegisterSet, other: RegisterSet): boolean {
   for (let word = 0; word < set.length; word++) if (other[word] & ~set[word]) return false;
   return true;

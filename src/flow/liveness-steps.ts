@@ -77,7 +77,13 @@ function stepAt(code: DecodedCode, index: number): Step {
     isVector: unit === 'VALU',
     isIndirect: (code.operations.flags[code.ids[index]] & INDIRECT) !== 0,
     calls: form?.traits.flow === 'call',
-    emptyEdge: !branches ? undefined : is(rules.takenWithNoLanes) ? 'taken' : is(rules.passedWithNoLanes) ? 'next' : undefined,
+    emptyEdge: !branches
+      ? undefined
+      : is(rules.takenWithNoLanes)
+        ? 'taken'
+        : is(rules.passedWithNoLanes)
+          ? 'next'
+          : undefined,
   };
 }
 
@@ -106,5 +112,11 @@ function moveOf(code: DecodedCode, index: number, form: Form, is: (selector: str
   const logic = (Object.keys(rules.lanes) as LaneLogic[]).find((each) => is(rules.lanes[each]));
   if (!is(rules.savesExec)) return logic && { logic, target, sources, width, saved: undefined };
   const exec = registerNamed(code.machine, 'exec_lo');
-  return { logic: logic ?? 'either', target: exec, sources: [logic ? sources[0] : UNKNOWN_LANES, exec], width, saved: target };
+  return {
+    logic: logic ?? 'either',
+    target: exec,
+    sources: [logic ? sources[0] : UNKNOWN_LANES, exec],
+    width,
+    saved: target,
+  };
 }

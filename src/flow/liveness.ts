@@ -3,7 +3,15 @@ import { countUpTo } from '../base/search.ts';
 import { type Blocks, NO_BLOCK } from './blocks.ts';
 import { History } from './liveness-history.ts';
 import { type Exec, Needs } from './liveness-needs.ts';
-import { addUse, hasRegister, hasUse, REGISTERS_PER_WORD, type RegisterSet, registersIn } from './liveness-sets.ts';
+import {
+  addUse,
+  hasUse,
+  membersOf,
+  overlaps,
+  REGISTERS_PER_WORD,
+  type RegisterSet,
+  registersIn,
+} from './liveness-sets.ts';
 import { type Step, stepsOf } from './liveness-steps.ts';
 import { endOf, FIRST_AGPR, FIRST_VGPR, packUse, registerNamed } from './registers.ts';
 
@@ -17,6 +25,8 @@ export class Liveness {
   readonly sgprs: Uint16Array;
   /** The first instruction with the most vector registers in use. */
   readonly peak: number = 0;
+  /** For each instruction: 1 if it writes a VGPR that lanes which are switched off still need. */
+  readonly keepsIdleLanes: Uint8Array;
   readonly #blocks: Blocks;
   readonly #steps: readonly Step[];
   readonly #words: number;
@@ -47,6 +57,7 @@ export class Liveness {
     this.#needs = Array.from({ length: blocks.count }, () => new Needs(this.#words, this.#exec));
     this.#settle();
 
+    this.keepsIdleLanes = new Uint8Array(count);
     [this.vgprs, this.agprs, this.sgprs] = [0, 0, 0].map(() => new Uint16Array(count));
     for (let block = 0; block < blocks.count; block++) this.#replay(block, (index, live) => this.#count(index, live));
     const vectorsAt = (index: number): number => this.vgprs[index] + this.agprs[index];
@@ -59,8 +70,13 @@ export class Liveness {
     this.#replay(countUpTo(this.#blocks.starts, wanted) - 1, (index, live) => {
       if (index === wanted) found = live.slice();
     });
-    const registers = Array.from({ length: this.#words * REGISTERS_PER_WORD }, (_, register) => register);
-    return registers.filter((register) => hasRegister(found, register));
+    return membersOf(found);
+  }
+
+  /** The registers that a call, a return or an indexed access is taken to read. */
+  handedOverAt(index: number): number[] {
+    const set = this.#history.handedOver.get(index);
+    return set ? membersOf(set) : [];
   }
 
   #settle(): void {
@@ -72,7 +88,8 @@ export class Liveness {
         if (!isDue[block]) continue;
         isDue[block] = 0;
         const needs = this.#needsAfter(block);
-        for (let index = blocks.starts[block + 1] - 1; index >= blocks.starts[block]; index--) this.#stepBack(needs, index);
+        for (let index = blocks.starts[block + 1] - 1; index >= blocks.starts[block]; index--)
+          this.#stepBack(needs, index);
         if (this.#needs[block].include(needs)) for (const earlier of blocks.predecessorsOf(block)) isDue[earlier] = 1;
       }
     }
@@ -117,6 +134,8 @@ export class Liveness {
       gather(index, index + 1, this.#steps[index].writes);
       this.#stepBack(needs, index);
       gather(index, index, NOTHING);
+      const isKept = (use: number): boolean => overlaps(needs.ofParked, use) && overlaps(live, use);
+      if (this.#steps[index].writes.some(isKept)) this.keepsIdleLanes[index] = 1;
     }
   }
 

@@ -91,9 +91,10 @@ export function occupancyOf(processor: Processor, demands: Demands): Occupancy {
   const wavesOfOneGroup = Math.ceil(workgroupSize / waveSize / homeOfWorkgroup(processor, demands).simds);
   const ifGroupFits = (waves: number): number => (waves < wavesOfOneGroup ? 0 : waves);
   const wavesWith: Record<Resource, (amount: number) => number> = {
+    // First, as a compiler allocates spare VGPRs up to the occupancy that LDS leaves.
+    lds: (lds) => wavesByWorkgroups(processor, demands, lds),
     vgprs: (vgprs) => ifGroupFits(wavesByVgprs(processor, vgprs, waveSize)),
     sgprs: (sgprs) => ifGroupFits(wavesBySgprs(processor.architecture.generation, sgprs, wavesPerSimd)),
-    lds: (lds) => wavesByWorkgroups(processor, demands, lds),
   };
   const resources = Object.keys(wavesWith) as Resource[];
   const allowed = resources.map((resource) => wavesWith[resource](demands[resource] ?? 0));

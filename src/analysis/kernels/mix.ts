@@ -39,7 +39,14 @@ function named(counts: readonly number[]): UnitCounts {
 }
 
 export function unitCounts(code: DecodedCode): UnitCounts {
-  return named(tally(code, 0, code.count, UNITS.map(() => 0)));
+  return named(
+    tally(
+      code,
+      0,
+      code.count,
+      UNITS.map(() => 0),
+    ),
+  );
 }
 
 /** `address` is that of the code. */

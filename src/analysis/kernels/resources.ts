@@ -67,7 +67,7 @@ export interface Counts {
   readonly requiredWorkgroupSize: number | undefined;
 }
 
-function asCount(value: unknown): number | undefined {
+export function asCount(value: unknown): number | undefined {
   return Number.isSafeInteger(value) && (value as number) >= 0 ? (value as number) : undefined;
 }
 

@@ -58,7 +58,7 @@ export function kernelRowMaker(
   object: CodeObject,
   metadata: MetadataMap | undefined,
 ): (kernel: Kernel, launch?: Launch) => KernelRow {
-  const processor = object.target?.processor ?? processorOf(object);
+  const processor = processorOf(object);
   const allocationOf = allocationReader(processor);
   const metadataOf = kernelMetadata(metadata);
   return (kernel, launch = {}) => {

@@ -10,7 +10,7 @@ import { type MachineAt, machinesOf, processorOf } from '../../flow/machines.ts'
 import type { CodeObject } from '../../object/code-object.ts';
 import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, KERNEL_CODE_SIZE } from '../../object/descriptor.ts';
 import { descriptorText, undecodedText } from '../../object/descriptor-text.ts';
-import { printerFor } from '../../syntax/printer.ts';
+import { functionPrinter } from '../../syntax/bank-printer.ts';
 import { scanBranches } from '../branch-scan.ts';
 import { hex, writeData } from '../hex.ts';
 import { LineWriter, zeroRunAt } from '../lines.ts';
@@ -124,7 +124,7 @@ class SectionListing {
 
   #writeInstructions(start: number, end: number): void {
     const { address } = this.#section;
-    const printer = printerFor(this.#machineAt(this.#section, address + start));
+    const printer = functionPrinter(this.#machineAt(this.#section, address + start));
     const relocated = this.#relocated;
     const { notesAt, zeros } = this.#options;
     const code = viewOf(this.#code);

@@ -1,0 +1,89 @@
+import type { KernelDetails } from '../../analysis/kernels/details.ts';
+import { type UnitCounts, unitsIn } from '../../analysis/kernels/mix.ts';
+import type { KernelRow } from '../../analysis/kernels/rows.ts';
+import { terminalSafe } from '../../base/safe-text.ts';
+import { hex } from '../../disasm/hex.ts';
+import { formatColumns } from '../columns.ts';
+
+/** No processor rounds a count up by this many registers. */
+const LARGEST_ROUNDING = 16;
+
+const RESOURCES = { vgprs: 'VGPRs', sgprs: 'SGPRs', lds: 'LDS', workgroupSize: 'workgroup', hardware: '-' } as const;
+
+function isPadded(count: number | null, allocated: number | null): boolean {
+  return count !== null && allocated !== null && (allocated >= count + LARGEST_ROUNDING || allocated < count);
+}
+
+function registers(count: number | null, allocated: number | null): string {
+  return isPadded(count, allocated) ? `${count} (${allocated})` : String(count ?? '-');
+}
+
+const FIGURES: Readonly<Record<string, (row: KernelRow) => string | number>> = {
+  VGPRs: (row) => registers(row.vgprs, row.allocatedVgprs),
+  AGPRs: (row) => row.agprs,
+  SGPRs: (row) => registers(row.sgprs, row.allocatedSgprs),
+  LDS: (row) => `${row.lds}+${row.assumed.includes('dynamicLds') ? '?' : row.dynamicLds}`,
+  scratch: (row) => `${row.scratch}${row.dynamicStack ? '+?' : ''}`,
+  spills: ({ vgprSpills, sgprSpills }) => (vgprSpills + sgprSpills > 0 ? `${vgprSpills}v ${sgprSpills}s` : 0),
+  wave: (row) => row.wavefrontSize,
+  threads: (row) => row.workgroupSize ?? `<=${row.maxWorkgroupSize}`,
+  code: (row) => row.codeSize,
+  occupancy: (row) => `${row.occupancy}/${row.maxOccupancy}`,
+};
+
+const WORDS: Readonly<Record<string, (row: KernelRow) => string>> = {
+  limit: (row) => RESOURCES[row.limitedBy],
+  'gain a wave': ({ toGainWave }) =>
+    Object.entries(toGainWave ?? {})
+      .map(([resource, less]) => `-${less} ${RESOURCES[resource as keyof typeof RESOURCES]}`)
+      .join(' ') || '-',
+  target: (row) => row.target,
+  kernel: (row) => terminalSafe(row.demangled),
+};
+
+/** Each is shown if a row needs it. */
+const NOTES: readonly (readonly [(row: KernelRow) => boolean, string])[] = [
+  [(row) => row.assumed.includes('dynamicLds'), 'LDS +?: no dynamic LDS is assumed; give it with --dynamic-lds'],
+  [
+    (row) => row.assumed.includes('workgroupSize'),
+    'threads <=N: the size is left to the launch, and a favourable one is assumed; give it with --workgroup-size',
+  ],
+  [
+    (row) => isPadded(row.vgprs, row.allocatedVgprs) || isPadded(row.sgprs, row.allocatedSgprs),
+    '(N): the descriptor allocates this many registers, and occupancy goes by that',
+  ],
+  [(row) => row.dynamicStack, 'scratch +?: the stack grows at run time'],
+];
+
+export function formatTable(rows: readonly KernelRow[]): string {
+  const columns = { ...FIGURES, ...WORDS };
+  const cells = Object.values(columns);
+  const lines = [Object.keys(columns), ...rows.map((row) => cells.map((cell) => String(cell(row))))];
+  const notes = NOTES.filter(([applies]) => rows.some(applies)).map(([, note]) => `${note}\n`);
+  return formatColumns(lines, '', Object.keys(FIGURES).length) + (notes.length > 0 ? '\n' : '') + notes.join('');
+}
+
+export function formatDetails({ name, demangled }: KernelRow, details: KernelDetails): string {
+  const { descriptor, mix } = details;
+  const argumentRows = details.arguments.map(({ offset, size, kind, addressSpace, type, name }) =>
+    [offset, size, kind, addressSpace, type, name].map((cell) => terminalSafe(String(cell ?? '-'))),
+  );
+  const argumentTable = [['offset', 'size', 'kind', 'space', 'type', 'name'], ...argumentRows];
+  const units = unitsIn(mix.units);
+  const mixRow = (total: number, counts: UnitCounts, title: string): string[] =>
+    [total, ...units.map((unit) => counts[unit] ?? 0), title].map(String);
+  const mixTable = [
+    ['all', ...units, 'where'],
+    mixRow(mix.instructions, mix.units, 'whole kernel'),
+    ...mix.loops.map((loop) =>
+      mixRow(loop.instructions, loop.units, `loop at .L${hex(loop.address)}, depth ${loop.depth}`),
+    ),
+  ];
+  const fields = Object.entries(descriptor).map(([field, value]) => [field, String(value)]);
+  return [
+    `\n${terminalSafe(demangled)}\n${name === demangled ? '' : `${terminalSafe(name)}\n`}`,
+    argumentRows.length > 0 ? `Arguments:\n${formatColumns(argumentTable, '  ', 2)}` : 'Arguments: none listed\n',
+    `Descriptor:\n${formatColumns(fields, '  ')}`,
+    `Instructions:\n${formatColumns(mixTable, '  ', units.length + 1)}`,
+  ].join('\n');
+}
