@@ -29,6 +29,8 @@ export interface KernelRow extends Occupancy {
   /** What the descriptor allocates, which decides occupancy. Null where every wave gets all SGPRs. */
   readonly allocatedVgprs: number;
   readonly allocatedSgprs: number | null;
+  /** The counts that differ from the allocation by more than rounding. `toGainWave` then speaks of the allocation. */
+  readonly mismatched: readonly ('vgprs' | 'sgprs')[];
   /** Bytes for each workgroup, without `dynamicLds`. */
   readonly lds: number;
   /** Bytes for each thread. With `dynamicStack`, the kernel may need more. */
@@ -48,9 +50,8 @@ export interface KernelRow extends Occupancy {
   readonly maxOccupancy: number;
 }
 
-/** A count that rounds up to the allocation is the exact form of it. Any other count decides nothing. */
-function exactAllocation(allocated: number, step: number, count: number | undefined): number {
-  return count !== undefined && count <= allocated && count > allocated - step ? count : allocated;
+function roundsUpTo(count: number, step: number, allocated: number): boolean {
+  return count <= allocated && Math.max(count, 1) > allocated - step;
 }
 
 /** Returns what makes the row of each kernel of an object. `metadata` is from `readMetadata`. */
@@ -67,14 +68,18 @@ export function kernelRowMaker(
     const counts = countsIn(metadataOf(kernel));
     const vgprs = counts.vgprs ?? allocated.vgprCount ?? allocated.vgprs;
     const sgprs = counts.sgprs ?? allocated.sgprCount ?? allocated.sgprs;
+    // A count that rounds up to the allocation is the exact form of it. Any other count decides nothing.
+    const mismatched: KernelRow['mismatched'][number][] = [];
+    if (!roundsUpTo(vgprs, allocated.vgprStep, allocated.vgprs)) mismatched.push('vgprs');
+    if (allocated.sgprs !== null && !roundsUpTo(sgprs ?? 0, SGPR_STEP, allocated.sgprs)) mismatched.push('sgprs');
     const dynamicLds = launch.dynamicLds ?? 0;
     const required = Math.min(counts.requiredWorkgroupSize ?? 0, MAX_WORKGROUP_SIZE) || undefined;
     const workgroupSize = launch.workgroupSize ?? required;
     const maxWorkgroupSize = Math.min(counts.maxWorkgroupSize ?? MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE);
     const { occupancy, limitedBy, toGainWave } = occupancyOf(processor, {
       waveSize,
-      vgprs: exactAllocation(allocated.vgprs, allocated.vgprStep, vgprs),
-      sgprs: exactAllocation(allocated.sgprs ?? 0, SGPR_STEP, sgprs ?? 0),
+      vgprs: mismatched.includes('vgprs') ? allocated.vgprs : vgprs,
+      sgprs: (mismatched.includes('sgprs') ? allocated.sgprs : sgprs) ?? 0,
       lds: allocated.lds + dynamicLds,
       workgroupSize,
       maxWorkgroupSize,
@@ -95,6 +100,7 @@ export function kernelRowMaker(
       sgprs,
       allocatedVgprs: allocated.vgprs,
       allocatedSgprs: allocated.sgprs,
+      mismatched,
       lds: allocated.lds,
       scratch: allocated.scratch,
       dynamicStack: allocated.dynamicStack,

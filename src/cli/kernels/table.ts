@@ -5,23 +5,12 @@ import { terminalSafe } from '../../base/safe-text.ts';
 import { hex } from '../../disasm/hex.ts';
 import { formatColumns } from '../columns.ts';
 
-/** No processor rounds a count up by this many registers. */
-const LARGEST_ROUNDING = 16;
-
 const RESOURCES = { vgprs: 'VGPRs', sgprs: 'SGPRs', lds: 'LDS', workgroupSize: 'workgroup', hardware: '-' } as const;
 
-function isPadded(count: number | null, allocated: number | null): boolean {
-  return count !== null && allocated !== null && (allocated >= count + LARGEST_ROUNDING || allocated < count);
-}
-
-function registers(count: number | null, allocated: number | null): string {
-  return isPadded(count, allocated) ? `${count} (${allocated})` : String(count ?? '-');
-}
-
 const FIGURES: Readonly<Record<string, (row: KernelRow) => string | number>> = {
-  VGPRs: (row) => registers(row.vgprs, row.allocatedVgprs),
+  VGPRs: (row) => (row.mismatched.includes('vgprs') ? `${row.vgprs} (${row.allocatedVgprs})` : row.vgprs),
   AGPRs: (row) => row.agprs,
-  SGPRs: (row) => registers(row.sgprs, row.allocatedSgprs),
+  SGPRs: (row) => (row.mismatched.includes('sgprs') ? `${row.sgprs} (${row.allocatedSgprs})` : (row.sgprs ?? '-')),
   LDS: (row) => `${row.lds}+${row.assumed.includes('dynamicLds') ? '?' : row.dynamicLds}`,
   scratch: (row) => `${row.scratch}${row.dynamicStack ? '+?' : ''}`,
   spills: ({ vgprSpills, sgprSpills }) => (vgprSpills + sgprSpills > 0 ? `${vgprSpills}v ${sgprSpills}s` : 0),
@@ -33,9 +22,12 @@ const FIGURES: Readonly<Record<string, (row: KernelRow) => string | number>> = {
 
 const WORDS: Readonly<Record<string, (row: KernelRow) => string>> = {
   limit: (row) => RESOURCES[row.limitedBy],
-  'gain a wave': ({ toGainWave }) =>
+  'gain a wave': ({ toGainWave, mismatched }) =>
     Object.entries(toGainWave ?? {})
-      .map(([resource, less]) => `-${less} ${RESOURCES[resource as keyof typeof RESOURCES]}`)
+      .map(([resource, less]) => {
+        const saving = `-${less} ${RESOURCES[resource as keyof typeof RESOURCES]}`;
+        return mismatched.some((each) => each === resource) ? `(${saving})` : saving;
+      })
       .join(' ') || '-',
   target: (row) => row.target,
   kernel: (row) => terminalSafe(row.demangled),
@@ -49,8 +41,8 @@ const NOTES: readonly (readonly [(row: KernelRow) => boolean, string])[] = [
     'threads <=N: the size is left to the launch, and a favourable one is assumed; give it with --workgroup-size',
   ],
   [
-    (row) => isPadded(row.vgprs, row.allocatedVgprs) || isPadded(row.sgprs, row.allocatedSgprs),
-    '(N): the descriptor allocates this many registers, and occupancy goes by that',
+    (row) => row.mismatched.length > 0,
+    '( ): the registers that the descriptor allocates, used or not; occupancy goes by these',
   ],
   [(row) => row.dynamicStack, 'scratch +?: the stack grows at run time'],
 ];
