@@ -11,11 +11,8 @@ export type MachineAt = (section: Section, address: number) => Machine;
 
 /** The processor of an object whose instructions can be read. */
 export function processorOf({ target, targetName, elf }: CodeObject): Processor {
-  if (target?.processor.isa) return target.processor;
-  const problem = target
-    ? `the instructions of ${targetName} are not supported`
-    : `its target (${targetName}) is not a known processor`;
-  throw new InputError(`${elf.bytes.name}: ${problem}`);
+  if (target) return target.processor;
+  throw new InputError(`${elf.bytes.name}: its target (${targetName}) is not a known processor`);
 }
 
 /** Unless `mode` sets the wave size, a kernel's comes from its descriptor, and a function's from its callers. */

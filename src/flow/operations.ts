@@ -7,6 +7,7 @@ import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import type { Operand, RegisterRange } from '../operands/part.ts';
 import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
 import { Source } from '../operands/source.ts';
+import { FIRST_TIGHT, type FreeBits, freeBitsOf } from './free-bits.ts';
 import {
   DESTINATION,
   FIRST_AGPR,
@@ -14,11 +15,13 @@ import {
   HIGH_HALF,
   IMPLICIT,
   LOW_HALF,
+  operandOf,
   packUse,
   READ,
   registerNamed,
   WRITTEN,
 } from './registers.ts';
+import { grown, WordTable } from './word-table.ts';
 
 /** It reads or writes a register that is chosen at run time, and so may not be one that its uses list. */
 export const INDIRECT = 1;
@@ -33,14 +36,6 @@ const INDEXING = 1 << 8;
 
 /** A table with more operations than this is left to those who hold it, and a new one is begun. */
 const KEPT_OPERATIONS = 1 << 18;
-/** The words, then the mode and the size. */
-const KEY_STRIDE = MAX_WORDS + 1;
-
-export function grown<T extends Int32Array | Uint8Array>(array: T, length: number): T {
-  const larger = new (array.constructor as new (length: number) => T)(Math.max(length, 2 * array.length));
-  larger.set(array);
-  return larger;
-}
 
 /** The distinct instructions that have been met, by number, with what each does to registers. */
 export class Operations {
@@ -50,13 +45,17 @@ export class Operations {
   readonly forms: (Form | undefined)[] = [];
   sizes = new Uint8Array(1024);
   flags = new Uint8Array(1024);
+  /** For each, the first that differs from it only in the numbers of vector registers. Both are valid, or neither. */
+  models = new Int32Array(1024);
   /** The uses of operation `id` are `uses[useStarts[id]]` up to `useStarts[id + 1]`. `registers.ts` takes one apart. */
   useStarts = new Int32Array(1025);
   uses = new Int32Array(4096);
   private useCount = 0;
-  private keys = new Int32Array(1024 * KEY_STRIDE);
-  /** An open hash table of numbers plus one. */
-  private slots = new Int32Array(4096);
+  private readonly known = new WordTable();
+  private readonly patterns = new WordTable();
+  private readonly firstOfPattern: number[] = [];
+  private readonly freeBits = new Map<Form, readonly FreeBits[]>();
+  private readonly blanked = newWords();
   private readonly scratch = newWords();
   private readonly shown = newWords();
   private readonly fixedUses = new Map<Form, readonly number[] | null>();
@@ -67,7 +66,7 @@ export class Operations {
 
   /** The words of an operation, in an array that the next call overwrites. */
   words(id: number): Words {
-    for (let i = 0; i < MAX_WORDS; i++) this.shown[i] = this.keys[id * KEY_STRIDE + i];
+    for (let i = 0; i < MAX_WORDS; i++) this.shown[i] = this.known.word(id, i);
     return this.shown;
   }
 
@@ -77,21 +76,11 @@ export class Operations {
     const row = matcher.findAt(code, at, end);
     const fullSize = matcher.rows[row + ROW_SIZE];
     const size = at + fullSize <= end ? fullSize : (end - at) & ~3;
-    const { scratch: words, keys, slots } = this;
-    const tag = (mode << 8) | size;
-    let hash = tag;
-    for (let i = 0; i < MAX_WORDS; i++) {
-      words[i] = 4 * i < size ? code.getInt32(at + 4 * i, true) : 0;
-      hash = mix(hash, words[i]);
-    }
-    const mask = slots.length - 1;
-    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
-      const id = slots[slot] - 1;
-      if (id < 0) return this.add(slot, tag, size === fullSize ? matcher.formOf(row) : undefined);
-      let differs = keys[id * KEY_STRIDE + MAX_WORDS] ^ tag;
-      for (let i = 0; i < MAX_WORDS; i++) differs |= keys[id * KEY_STRIDE + i] ^ words[i];
-      if (differs === 0) return id;
-    }
+    const words = this.scratch;
+    for (let i = 0; i < MAX_WORDS; i++) words[i] = 4 * i < size ? code.getInt32(at + 4 * i, true) : 0;
+    const id = this.known.numberOf(words, (mode << 8) | size);
+    if (id === this.count) this.add(size === fullSize ? matcher.formOf(row) : undefined, size, mode);
+    return id;
   }
 
   /** The mode after an operation that `SETS_MODE` or `TRANSFERS`. */
@@ -102,38 +91,62 @@ export class Operations {
     return flow === 'end' || flow === 'return' ? 0 : (mode & INDEXING) | banksAfter(form, this.words(id), mode & BANKS);
   }
 
-  private add(slot: number, tag: number, found: Form | undefined): number {
+  private add(found: Form | undefined, size: number, mode: number): void {
     const id = this.count++;
     const form = found?.mnemonic ? found : undefined;
-    this.slots[slot] = id + 1;
     if (id === this.sizes.length) this.grow();
-    for (let i = 0; i < MAX_WORDS; i++) this.keys[id * KEY_STRIDE + i] = this.scratch[i];
-    this.keys[id * KEY_STRIDE + MAX_WORDS] = tag;
     this.forms.push(form);
-    this.sizes[id] = tag;
-    if (form) this.flags[id] = this.describe(form, this.scratch, tag >> 8);
+    this.sizes[id] = size;
+    this.models[id] = id;
+    if (form) {
+      const free = this.freeBits.get(form) ?? this.findFreeBits(form);
+      const model = free.length > 0 ? this.modelFor(id, free, (mode << 8) | size) : id;
+      if (model !== id && this.forms[model] === form) this.derive(id, model, free);
+      else this.flags[id] = this.describe(form, this.scratch, mode);
+    }
     this.useStarts[id + 1] = this.useCount;
-    if (2 * this.count > this.slots.length) this.rehash();
-    return id;
   }
 
   private grow(): void {
-    this.sizes = grown(this.sizes, 0);
-    this.flags = grown(this.flags, 0);
-    this.useStarts = grown(this.useStarts, 0);
-    this.keys = grown(this.keys, 0);
+    this.sizes = grown(this.sizes);
+    this.flags = grown(this.flags);
+    this.models = grown(this.models);
+    this.useStarts = grown(this.useStarts);
   }
 
-  private rehash(): void {
-    const slots = new Int32Array(4 * this.slots.length);
-    const mask = slots.length - 1;
-    for (let id = 0; id < this.count; id++) {
-      let hash = this.keys[id * KEY_STRIDE + MAX_WORDS];
-      for (let i = 0; i < MAX_WORDS; i++) hash = mix(hash, this.keys[id * KEY_STRIDE + i]);
-      while (slots[hash & mask]) hash++;
-      slots[hash & mask] = id + 1;
+  private findFreeBits(form: Form): readonly FreeBits[] {
+    const free = freeBitsOf(this.machine, form);
+    this.freeBits.set(form, free);
+    return free;
+  }
+
+  /** The first operation whose words are those at hand but for their free bits. */
+  private modelFor(id: number, free: readonly FreeBits[], tag: number): number {
+    const { scratch, blanked } = this;
+    for (let i = 0; i < MAX_WORDS; i++) blanked[i] = scratch[i];
+    for (let i = 0; i < free.length; i++) {
+      const { word, shift, mask, vectorBit } = free[i];
+      const value = scratch[word] >> shift;
+      if ((value & vectorBit) === vectorBit && (value & 0xff) < FIRST_TIGHT) blanked[word] &= ~(mask << shift);
     }
-    this.slots = slots;
+    const pattern = this.patterns.numberOf(blanked, tag);
+    if (pattern === this.firstOfPattern.length) this.firstOfPattern.push(id);
+    return this.firstOfPattern[pattern];
+  }
+
+  /** Adds the uses of a model, moved to the registers at hand. */
+  private derive(id: number, model: number, free: readonly FreeBits[]): void {
+    this.models[id] = model;
+    this.flags[id] = this.flags[model];
+    for (let at = this.useStarts[model]; at < this.useStarts[model + 1]; at++) {
+      let use = this.uses[at];
+      for (let i = 0; i < free.length; i++) {
+        const { operand, word, shift, mask } = free[i];
+        if (operand !== operandOf(use) || use & IMPLICIT) continue;
+        use += ((this.scratch[word] >> shift) & mask) - ((this.known.word(model, word) >> shift) & mask);
+      }
+      this.addUse(use);
+    }
   }
 
   /** Adds the uses of an instruction, and returns its flags. */
@@ -197,14 +210,9 @@ export class Operations {
   }
 
   private addUse(use: number): void {
-    if (this.useCount === this.uses.length) this.uses = grown(this.uses, 0);
+    if (this.useCount === this.uses.length) this.uses = grown(this.uses);
     this.uses[this.useCount++] = use;
   }
-}
-
-function mix(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x9e3779b1);
-  return product ^ (product >>> 15);
 }
 
 function halfOf(operand: Operand, words: Words): number {

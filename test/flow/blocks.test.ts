@@ -2,12 +2,21 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Blocks, ENDS, LEAVES, RUNS_OFF } from '../../src/flow/blocks.ts';
 import { DecodedCode } from '../../src/flow/decoded.ts';
+import { freeBitsOf } from '../../src/flow/free-bits.ts';
 import { findLoops } from '../../src/flow/loops.ts';
 import { endOf, firstOf, READ, registerName, WRITTEN } from '../../src/flow/registers.ts';
-import { decodeInstructions } from '../../src/syntax/instruction.ts';
+import { decodeInstructions, type Instruction } from '../../src/syntax/instruction.ts';
+import { problemOf } from '../../src/syntax/problems.ts';
 import { decoded, machineOf } from './support.ts';
 
 const blocksOf = (...lines: string[]) => new Blocks(decoded('gfx900', lines));
+
+function expectSameRegisters(code: DecodedCode, index: number, record: Instruction) {
+  const names = (use: number) =>
+    Array.from({ length: endOf(use) - firstOf(use) }, (_, i) => registerName(code.machine, firstOf(use) + i));
+  const named = (flag: number) => new Set([...code.uses(index)].filter((use) => use & flag).flatMap(names));
+  expect([named(READ), named(WRITTEN)], record.text).toEqual([new Set(record.reads), new Set(record.writes)]);
+}
 
 describe('decoded code', () => {
   it.each(['gfx600', 'gfx803', 'gfx942', 'gfx1030', 'gfx1100', 'gfx1200'])(
@@ -20,24 +29,39 @@ describe('decoded code', () => {
       );
       const bytes = new Uint8Array(Int32Array.from(words).buffer);
       const code = new DecodedCode(machine, bytes);
-      const named = (index: number, flag: number) =>
-        new Set(
-          [...code.uses(index)]
-            .filter((use) => use & flag)
-            .flatMap((use) =>
-              Array.from({ length: endOf(use) - firstOf(use) }, (_, i) => registerName(machine, firstOf(use) + i)),
-            ),
-        );
       [...decodeInstructions(machine, bytes)].forEach((record, index) => {
         expect(code.offsets[index]).toBe(record.offset);
         if (record.text.startsWith('.') || record.problem) return;
-        expect([named(index, READ), named(index, WRITTEN)], record.text).toEqual([
-          new Set(record.reads),
-          new Set(record.writes),
-        ]);
+        expectSameRegisters(code, index, record);
       });
     },
   );
+});
+
+describe('models', () => {
+  it.each(['gfx803', 'gfx90a', 'gfx1100', 'gfx1250'])('stand for other register numbers on %s', (name) => {
+    const machine = machineOf(name);
+    const random = fc.sample(fc.nat(), { seed: 2, numRuns: 6000 }).map((word) => Math.imul(word, 0x9e3779b1));
+    let derived = 0;
+    for (let at = 0; at < random.length; at += 6) {
+      // Sparse words are valid more often.
+      const words = Int32Array.of(random[at], random[at + 1] & random[at + 2], random[at + 2] & 0xff);
+      const form = new DecodedCode(machine, new Uint8Array(words.buffer)).form(0);
+      for (const { word, shift } of form ? freeBitsOf(machine, form) : []) {
+        words[word] ^= (random[at + 3 + (shift % 3)] >>> 25) << shift;
+        const bytes = new Uint8Array(words.buffer);
+        const { ids, operations } = new DecodedCode(machine, bytes);
+        const model = operations.models[ids[0]];
+        if (model === ids[0]) continue;
+        derived++;
+        const [record] = decodeInstructions(machine, bytes);
+        const problem = problemOf(machine, operations.words(model), operations.sizes[model]);
+        expect(problem === null, record.text).toBe(record.problem === null);
+        if (!problem) expectSameRegisters(new DecodedCode(machine, bytes), 0, record);
+      }
+    }
+    expect(derived).toBeGreaterThan(200);
+  });
 });
 
 describe('blocks', () => {

@@ -1,6 +1,6 @@
 // The rules of `isa/rules/hazards.json`, and the part that each form plays in them. docs/check.md explains the fields.
 import data from '../../../isa/rules/hazards.json' with { type: 'json' };
-import { appliesTo, isIn, type Membership, membership } from '../../codec/classes.ts';
+import { appliesTo, holds, type Membership, membership } from '../../codec/classes.ts';
 import type { Form } from '../../codec/form.ts';
 import { type Machine, perMachine } from '../../codec/machine.ts';
 import type { Words } from '../../model/bits.ts';
@@ -69,9 +69,11 @@ export class Roles {
   readonly first: readonly Side[];
   readonly arms: readonly Side[];
   readonly isNop: boolean;
-  /** Left for the analysis, to note that it has met this form in the code at hand. */
+  /** Left for the analysis: the code in which it last met this form, and which of `first` can matter there. */
   stamp = 0;
+  active: readonly Side[] = NO_SIDES;
   private readonly parts: (Part | undefined)[];
+  private passCounts: readonly { member: Membership; passes: number }[] | undefined;
   private readonly machine: Machine;
   private readonly form: Form;
 
@@ -89,12 +91,13 @@ export class Roles {
     return this.parts[rule] ?? this.findPart(rule);
   }
 
-  /** How many wait states must follow it as the first instruction of a rule. */
-  waits({ waits }: HazardRule, words: Words): number {
-    if (typeof waits !== 'object') return waits ?? TALLY;
+  /** Of a matrix instruction. */
+  passes(words: Words): number {
     const { machine, form } = this;
-    const found = data.passes.find(({ on, is }) => appliesTo(on, machine.processor) && isIn(is, machine, form, words));
-    return waits[found?.passes ?? 0] ?? 0;
+    this.passCounts ??= data.passes
+      .filter(({ on }) => appliesTo(on, machine.processor))
+      .map(({ is, passes }) => ({ member: membership(is, machine, form), passes }));
+    return this.passCounts.find(({ member }) => holds(member, words))?.passes ?? 0;
   }
 
   private findPart(rule: number): Part {

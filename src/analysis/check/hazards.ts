@@ -74,7 +74,9 @@ class HazardAnalysis implements Analysis {
       met.push(roles);
       for (const { rule } of roles.first) begun[rule] = wanted[rule];
     }
-    return begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
+    const possible = begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
+    for (const roles of met) roles.active = roles.first.filter(({ rule }) => possible[rule]);
+    return possible;
   }
 
   /** Code that returns was called, and its caller may have armed any register. */
@@ -108,7 +110,7 @@ class HazardAnalysis implements Analysis {
       }
       if (calls) this.armAll(state);
       if (roles.arms.length > 0) this.arm(state, index, roles, false);
-      if (!calls) this.begin(state, index, roles);
+      if (!calls && roles.active.length > 0) this.begin(state, index, roles);
       if (this.markCount > 0) this.disarm(state, index);
       if (roles.arms.length > 0) this.arm(state, index, roles, true);
     }
@@ -233,9 +235,8 @@ class HazardAnalysis implements Analysis {
   private begin(state: Pending, index: number, roles: Roles): void {
     const { uses, useStarts } = this.code.operations;
     const id = this.code.ids[index];
-    for (let i = 0; i < roles.first.length; i++) {
-      const side = roles.first[i];
-      if (!this.severities[side.rule]) continue;
+    for (let i = 0; i < roles.active.length; i++) {
+      const side = roles.active[i];
       const { filter } = side;
       if (!filter) this.enter(state, index, roles, side, 0);
       for (let at = useStarts[id]; filter && at < useStarts[id + 1]; at++) {
@@ -247,9 +248,9 @@ class HazardAnalysis implements Analysis {
   private enter(state: Pending, index: number, roles: Roles, { rule, member }: Side, use: number): void {
     const start = this.markStarts[rule];
     if (start >= 0 && (state.marks[start + (firstOf(use) >> 5)] & bitsOf(use)) === 0) return;
-    const words = this.code.words(index);
-    if (!holds(member, words)) return;
-    const waits = roles.waits(this.rules[rule], words);
+    if (member !== true && !holds(member, this.code.words(index))) return;
+    const { waits: given = TALLY } = this.rules[rule];
+    const waits = typeof given === 'number' ? given : (given[roles.passes(this.code.words(index))] ?? 0);
     if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
   }
 

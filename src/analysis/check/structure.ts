@@ -1,6 +1,7 @@
 // Faults in the shape of the code: invalid words, stray branches, and running off the end.
 import { type Blocks, ENDS, RUNS_OFF } from '../../flow/blocks.ts';
-import { grown, type Operations } from '../../flow/operations.ts';
+import type { Operations } from '../../flow/operations.ts';
+import { grown } from '../../flow/word-table.ts';
 import { problemOf } from '../../syntax/problems.ts';
 import { type Fault, RELATED, type Severity } from './finding.ts';
 
@@ -17,13 +18,13 @@ export function findInvalid({ code, order, reachable, starts }: Blocks): Fault[]
   for (let rank = 0; rank < reachable; rank++) {
     for (let index = starts[order[rank]]; index < starts[order[rank] + 1]; index++) {
       const id = ids[index];
-      if (valid[id]) continue;
+      if (valid[operations.models[id]]) continue;
       const message = problemOf(machine, operations.words(id), operations.sizes[id]);
       if (message !== null) {
         faults.push({ rule: 'invalid', severity: 'error', index, message });
         break;
       }
-      valid[id] = 1;
+      valid[operations.models[id]] = 1;
     }
   }
   return faults;
