@@ -14,5 +14,5 @@ export interface Cancellation {
   readonly cancel: number;
 }
 
-/** Any number of parts, and then a result or an error. */
-export type Reply = { readonly id: number } & ({ part: unknown } | { result: unknown } | { error: string });
+/** Any number of batches of parts, and then a result or an error. */
+export type Reply = { readonly id: number } & ({ parts: readonly unknown[] } | { result: unknown } | { error: string });

@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
 import { type BuildOptions, build, type OnLoadResult, type Plugin } from 'esbuild';
 import { CONTENT_POLICY } from '../../src/cli/view/policy.ts';
-import { compileDescriptions } from '../descriptions/compile.ts';
 import type { BuiltFile } from './publish.ts';
 
 const ZSTD = './node_modules/@bokuweb/zstd-wasm/dist/web';
@@ -56,7 +55,7 @@ async function bundleWorker(tables: ReadonlyMap<string, Uint8Array>, description
 /** The explorer's static files. */
 export async function bundleExplorer(
   tables: ReadonlyMap<string, Uint8Array>,
-  descriptions: string = compileDescriptions(tables).text,
+  descriptions: string,
 ): Promise<BuiltFile[]> {
   const worker = await bundleWorker(tables, descriptions);
   const { outputFiles } = await build({

@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 
-const CLI = fileURLToPath(new URL('../../dist/bin/gfxisa.cjs', import.meta.url));
+export const CLI: string = fileURLToPath(new URL('../../dist/bin/gfxisa.cjs', import.meta.url));
 
 /** The page as a static file, with no server. */
 export const STATIC_PAGE: string = new URL('../../dist/web/index.html', import.meta.url).href;
@@ -41,9 +41,6 @@ export async function withServer<Result>(
 
 /** Answers the dialog that a button opens. */
 export async function chooseFile(page: Page, buttonName: string, path: string): Promise<void> {
-  const [chooser] = await Promise.all([
-    page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: buttonName }).click(),
-  ]);
-  await chooser.setFiles(path);
+  await page.getByRole('button', { name: buttonName }).click();
+  await page.locator('input[type=file]').setInputFiles(path);
 }

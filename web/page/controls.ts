@@ -117,7 +117,9 @@ export class ProgressBar {
 }
 
 export function chooseFiles(take: (files: readonly File[]) => void, multiple = false): void {
-  const input = h('input', { type: 'file', multiple });
+  // It is in the document, since a browser may collect one that is not while its dialog is open.
+  document.querySelector('input[type=file]')?.remove();
+  const input = document.body.appendChild(h('input', { type: 'file', multiple, hidden: true }));
   input.addEventListener('change', () => input.files?.length && take([...input.files]));
   input.click();
 }

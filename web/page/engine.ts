@@ -50,12 +50,12 @@ export class Job {
   async stream<Name extends keyof Methods>(
     method: Name,
     args: Parameters<Methods[Name]>,
-    take: (part: PartOf<Name>) => void,
+    take: (parts: readonly PartOf<Name>[]) => void,
   ): Promise<void> {
-    await this.#send(method, args, take as (part: unknown) => void);
+    await this.#send(method, args, take as (parts: readonly unknown[]) => void);
   }
 
-  #send(method: keyof Methods, args: readonly unknown[], take: (part: unknown) => void): Promise<unknown> {
+  #send(method: keyof Methods, args: readonly unknown[], take: (parts: readonly unknown[]) => void): Promise<unknown> {
     const id = ++lastId;
     const signal = this.#signal;
     const cancel = (): void => {
@@ -66,7 +66,7 @@ export class Job {
       if (signal.aborted) return;
       signal.addEventListener('abort', cancel);
       listeners.set(id, (reply) => {
-        if ('part' in reply) return take(reply.part);
+        if ('parts' in reply) return take(reply.parts);
         listeners.delete(id);
         signal.removeEventListener('abort', cancel);
         if ('error' in reply) reject(new Error(reply.error));

@@ -3,10 +3,13 @@ import type { OperandInfo } from '../../src/syntax/records.ts';
 import type { Inspection, Meaning } from '../worker/inspect.ts';
 import { bitDiagram } from './bits.ts';
 import { highlight, highlightOperand } from './code.ts';
-import { blankState, button, errorState, notice, section } from './controls.ts';
+import { blankState, button, errorState, facts, notice, section } from './controls.ts';
 import { type Child, fill, h } from './dom.ts';
 import { Jobs } from './engine.ts';
+import { prose } from './prose.ts';
 import { linkTo } from './route.ts';
+
+const REGISTER_TYPES = ['vgpr', 'agpr', 'sgpr', 'special'];
 
 export interface InspectorOptions {
   /** Makes each register a button. */
@@ -58,7 +61,7 @@ export class Inspector {
   }
 
   #draw(original: Inspection, shown: Inspection): void {
-    const { text, encoding, group, words, problem, meanings, operands, machine } = shown;
+    const { text, encoding, group, words, problem, meanings, machine } = shown;
     const isFlipped = shown !== original;
     const toggle = (bit: number): void => {
       const others = this.#flipped.filter((each) => each !== bit);
@@ -71,7 +74,7 @@ export class Inspector {
       h('div.inspected.mono', highlight(original.text)),
       h(
         'div.chips',
-        [encoding?.replace(/^ENC_/, ''), group, `${4 * words.length} bytes`].map(
+        [...new Set([encoding?.replace(/^ENC_/, ''), group]), `${4 * words.length} bytes`].map(
           (chip) => chip && h('span.chip', chip),
         ),
       ),
@@ -88,7 +91,7 @@ export class Inspector {
               { role: 'status' },
               h('div.mono', h('span.dim', '→ '), highlight(text)),
               problem && notice('error', problem),
-              meanings[0]?.mnemonic !== original.meanings[0]?.mnemonic && h('p', meanings[0]?.description),
+              meanings[0]?.mnemonic !== original.meanings[0]?.mnemonic && h('p', prose(meanings[0]?.description ?? '')),
               h(
                 'div.actions',
                 this.#options.actions(shown, true),
@@ -97,43 +100,45 @@ export class Inspector {
             ),
         ]),
       ),
-      operands.length > 0 &&
-        section(
-          'Operands',
-          h(
-            'table.grid',
-            operands.map((each) => this.#drawOperand(each)),
-          ),
-        ),
+      drawParts(shown),
+      this.#drawEffects(shown),
       !isFlipped && h('div.actions', this.#options.actions(shown, false)),
     );
     this.element.querySelector<HTMLElement>(`[data-bit="${focused}"]`)?.focus();
   }
 
-  #drawOperand({ text, type, format, width, read, written, implicit }: OperandInfo): HTMLElement {
+  #drawEffects({ operands, explanation }: Inspection): Child {
     const { showUses } = this.#options;
-    const isRegister = ['vgpr', 'agpr', 'sgpr', 'special'].includes(type) && (read || written);
-    const register = /[a-z]+(?:\[\d+:\d+\]|\w*)(?![\w(])/.exec(text)?.[0] ?? text;
-    const code = h('span.mono', highlightOperand(text));
-    const name =
-      isRegister && showUses
-        ? h('button.link', { type: 'button', title: 'Show its uses', on: { click: () => showUses(register) } }, code)
-        : code;
-    return h(
-      'tr',
-      h('th', { scope: 'row' }, name),
-      h('td', [read && 'read', written && 'written'].filter(Boolean).join(', ')),
-      h(
-        'td.dim.wide',
-        [implicit && 'implicit', format ?? (width > 0 && `${width} bit${width > 1 ? 's' : ''}`)]
-          .filter(Boolean)
-          .join(', '),
-      ),
-    );
+    const drawRegister = ({ text, implicit }: OperandInfo): HTMLElement => {
+      // Without its modifiers, as in `-|v1|`.
+      const register = /[a-z]\w*(?:\[\d+:\d+\])?(?![\w(])/.exec(text)?.[0] ?? text;
+      const content = [h('span.mono', highlightOperand(register)), implicit && h('span.hint', ' (implicit)')];
+      const on = { click: () => showUses?.(register) };
+      return showUses ? h('button.link', { type: 'button', title: 'Show its uses', on }, content) : h('span', content);
+    };
+    const registers = operands.filter(({ type }) => REGISTER_TYPES.includes(type));
+    const rows = Object.entries({
+      Reads: registers.filter(({ read }) => read).map(drawRegister),
+      Writes: registers.filter(({ written }) => written).map(drawRegister),
+      'Wait with': explanation?.counters.map(({ wait }) => h('span.mono', highlight(wait))) ?? [],
+    }).filter(([, items]) => items.length > 0);
+    return rows.length > 0 && section('Effects', facts(rows.map(([name, items]) => [name, h('div.items', items)])));
   }
+}
+
+function drawParts({ explanation }: Inspection): Child {
+  const parts = explanation?.parts.filter(({ category }) => category !== 'mnemonic') ?? [];
+  const drawn = parts.map(({ text, name, range, explanation }) =>
+    h(
+      'div.part',
+      h('div', h('span.mono', highlightOperand(text)), h('span.faint', range ? name : 'by default')),
+      h('p.dim', prose(explanation)),
+    ),
+  );
+  return parts.length > 0 && section('Operands and modifiers', drawn);
 }
 
 function drawMeaning({ mnemonic, description, formula }: Meaning, target: string): HTMLElement {
   const link = h('a', { href: linkTo('reference', { target, name: mnemonic }) }, 'Reference');
-  return h('div.meaning', h('p', description, ' ', link), formula && h('pre.formula', formula));
+  return h('div.meaning', h('p', prose(description ?? ''), ' ', link), formula && h('pre.formula', formula));
 }

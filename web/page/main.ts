@@ -3,12 +3,16 @@ import { button, chooseFiles, iconButton } from './controls.ts';
 import { fill, h } from './dom.ts';
 import { icon } from './icons.ts';
 import { KernelsView } from './kernels/view.ts';
+import { PlaygroundView } from './playground/view.ts';
+import { ReferenceView } from './reference/view.ts';
 import { currentRoute, linkTo, type View, type ViewName } from './route.ts';
 
 const kernels = new KernelsView();
 
 const VIEWS: Partial<Record<ViewName, { readonly title: string; create(): View }>> = {
   kernels: { title: 'Kernels', create: () => kernels },
+  playground: { title: 'Playground', create: () => new PlaygroundView() },
+  reference: { title: 'Reference', create: () => new ReferenceView() },
 };
 
 const created = new Map<ViewName, View>();

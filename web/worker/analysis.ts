@@ -1,15 +1,15 @@
 // What is found out about a function after its listing is on screen. All is by the numbers of its instructions.
+import { checkObject } from '../../src/analysis/check/check-object.ts';
+import type { Finding } from '../../src/analysis/check/finding.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
+import type { Selector } from '../../src/object/select-names.ts';
 import { functionAt, type OpenFunction } from './current.ts';
 import { messageOf } from './errors.ts';
 import type { FunctionPlace } from './files.ts';
 
-export interface PlacedFinding {
+export interface PlacedFinding extends Pick<Finding, 'severity' | 'rule' | 'message' | 'fix'> {
   readonly index: number;
-  readonly severity: 'error' | 'warning';
-  readonly rule: string;
-  readonly message: string;
 }
 
 export interface SourceLines {
@@ -47,6 +47,19 @@ function sourceLinesOf({ home: { object }, code, decoded }: OpenFunction): Sourc
   return paths.size > 0 ? { paths: [...paths.keys()], files, lines } : undefined;
 }
 
+function findingsOf({ home, code, decoded, symbol, routineEnd }: OpenFunction): PlacedFinding[] {
+  const select: Selector = (items, symbolOf) => items.filter((item) => symbolOf(item) === symbol);
+  // The listing has the source lines already.
+  const findings = [...checkObject(home.object, { select, origins: { at: () => ({}) } })].flat();
+  return findings
+    .filter(({ address }) => address >= code.address && address < routineEnd)
+    .map(({ address, severity, rule, message, fix }) => {
+      // The check goes on through the padding after a function, which the listing leaves out.
+      const index = Math.min(decoded.indexAt(address - code.address), decoded.count - 1);
+      return { index, severity, rule, message, fix };
+    });
+}
+
 export function analyseFunction(place: FunctionPlace): Analysis {
   const open = functionAt(place);
   let source: SourceLines | undefined;
@@ -57,5 +70,11 @@ export function analyseFunction(place: FunctionPlace): Analysis {
     sourceProblem = messageOf(error);
   }
   const none = new Uint16Array(open.decoded.count);
-  return { pressure: { vectors: none, scalars: none, peak: 0 }, mix: {}, findings: [], source, sourceProblem };
+  return {
+    pressure: { vectors: none, scalars: none, peak: 0 },
+    mix: {},
+    findings: findingsOf(open),
+    source,
+    sourceProblem,
+  };
 }

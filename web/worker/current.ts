@@ -24,6 +24,9 @@ export interface OpenFunction {
   readonly decoded: DecodedCode;
   /** Its section, cut down to what `disasm` lists of it. */
   readonly program: Program;
+  /** What `--kernel` calls the code that holds it, which may have several names, and where that ends. */
+  readonly symbol: string | undefined;
+  readonly routineEnd: number;
 }
 
 let current: OpenFunction | undefined;
@@ -44,12 +47,12 @@ export function functionAt(place: FunctionPlace): OpenFunction {
   const machine = home.machineAt(section, address);
   const whole = home.programs.find((program) => program.section === section) as Program;
   const [start, end] = [address - section.address, address - section.address + size];
-  const labels = whole.routines
-    .filter((routine) => routine.start < end && routine.end > start)
-    .flatMap((routine) => routine.labels);
+  const holder = whole.routines.findLast((routine) => routine.start <= start);
+  const labels = holder?.labels ?? [];
   const routine: Routine = { title: undefined, start, end, machine, isKernel: false, labels };
   const bytes = whole.code.subarray(start, end);
   const program = { ...whole, routines: [routine] };
-  current = { home, code, machine, bytes, decoded: new DecodedCode(machine, bytes), program };
+  const [symbol, routineEnd] = [holder?.title?.name, section.address + (holder?.end ?? end)];
+  current = { home, code, machine, bytes, decoded: new DecodedCode(machine, bytes), program, symbol, routineEnd };
   return current;
 }

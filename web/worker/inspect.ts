@@ -3,6 +3,8 @@ import { toBytes } from '../../src/api/bytes.ts';
 import { type Machine, machineFor } from '../../src/codec/machine.ts';
 import { MAX_WORDS } from '../../src/model/bits.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
+import { explainOn } from '../../src/reference/explain-line.ts';
+import type { LineExplanation } from '../../src/reference/records.ts';
 import { type FieldBox, fieldBoxes } from '../../src/syntax/field-boxes.ts';
 import { decodeInstructions, type Instruction } from '../../src/syntax/instruction.ts';
 import type { OperandInfo } from '../../src/syntax/records.ts';
@@ -28,6 +30,8 @@ export interface Inspection extends Pick<Instruction, 'text' | 'words' | 'name' 
   /** Two for a dual-issue instruction. */
   readonly meanings: readonly Meaning[];
   readonly operands: readonly OperandInfo[];
+  /** What each operand and modifier means. Undefined for words that are not valid. */
+  readonly explanation: Pick<LineExplanation, 'parts' | 'counters'> | undefined;
   /** For each word. */
   readonly boxes: readonly (readonly FieldBox[])[];
 }
@@ -46,11 +50,13 @@ export function inspectAt(machine: Machine, bytes: Uint8Array, offset: number): 
     const meanings: Meaning[] = mnemonic ? [{ mnemonic, description, formula }] : [];
     if (pair)
       meanings.push({ mnemonic: pair.text.split(' ', 1)[0], description: pair.description, formula: pair.formula });
+    const explanation = problem ? undefined : explainOn(machine, text, [machine.processor.name]);
     return {
       ...{ text, words, name, encoding, group, problem, meanings },
       machine: { target: machine.processor.name, wave64: machine.wave64 },
       context: [...context],
       operands: [...operands, ...(pair?.operands ?? [])],
+      explanation: explanation && { parts: explanation.parts, counters: explanation.counters },
       boxes: words.map((_, index) => fieldBoxes(instruction, index)),
     };
   }

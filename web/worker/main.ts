@@ -4,6 +4,9 @@ import { messageOf } from './errors.ts';
 import * as methods from './methods.ts';
 import { loadTablesFromBundle } from './packed.ts';
 
+/** Parts are sent in batches, since the page draws anew for each message. */
+const MAX_BATCH_MILLISECONDS = 200;
+
 const running = new Set<number>();
 
 function send(reply: Reply): void {
@@ -23,11 +26,20 @@ async function run({ id, method, args }: Request): Promise<unknown> {
   // biome-ignore lint/performance/noDynamicNamespaceImportAccess: every method is needed
   const result = await (methods[method] as (...args: readonly unknown[]) => unknown)(...args);
   if (!(result instanceof Object && Symbol.asyncIterator in result)) return result;
+  const start = performance.now();
+  let parts: unknown[] = [];
+  let due = 0;
   for await (const part of result as AsyncIterable<unknown>) {
-    send({ id, part });
+    parts.push(part);
+    if (performance.now() < due) continue;
+    send({ id, parts });
+    parts = [];
+    // The first parts go out soon, as the page answers them by asking for a listing.
+    due = performance.now() + Math.min(performance.now() - start, MAX_BATCH_MILLISECONDS);
     await pause();
-    if (!running.has(id)) break;
+    if (!running.has(id)) return undefined;
   }
+  if (parts.length > 0) send({ id, parts });
   return undefined;
 }
 

@@ -4,4 +4,6 @@ export { listFunctions, openFile } from './files.ts';
 export { layOutGraph } from './graph.ts';
 export { inspectInFunction, inspectWords } from './inspect.ts';
 export { listFunction } from './listing.ts';
+export { assembleText, decodeText, inspectInPlayground } from './playground.ts';
+export { readArticle, searchReference } from './reference.ts';
 export { findUses } from './registers.ts';

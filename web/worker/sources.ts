@@ -5,9 +5,11 @@ import type { ByteSource } from '../../src/base/source.ts';
 /** A file that the user gave the page, or the one that `gfxisa view` serves. */
 export type FileOrigin = File | { readonly name: string; readonly size: number; readonly url: string };
 
-/** A read costs a trip to another process whatever its size, and a header is mostly followed by its neighbours. */
-const BLOCK_BYTES = 1 << 15;
-const KEPT_BLOCKS = 64;
+/** A read costs a trip to another process whatever its size, so each takes in this much on both sides. */
+const MARGIN_BYTES = 1 << 18;
+const KEPT_WINDOWS = 4;
+/** A read above this is neither widened nor kept. */
+const MAX_WINDOW_BYTES = 1 << 22;
 
 function readFile(file: File, offset: number, length: number): ArrayBuffer | undefined {
   return new FileReaderSync().readAsArrayBuffer(file.slice(offset, offset + length));
@@ -24,7 +26,7 @@ function readServed(url: string, offset: number, length: number): ArrayBuffer | 
 
 export function sourceOf(origin: FileOrigin): ByteSource {
   const { name, size } = origin;
-  const blocks = new Map<number, Uint8Array>();
+  let windows: { readonly start: number; readonly bytes: Uint8Array }[] = [];
 
   function fetchRange(offset: number, length: number): Uint8Array {
     let buffer: ArrayBuffer | undefined;
@@ -40,12 +42,14 @@ export function sourceOf(origin: FileOrigin): ByteSource {
 
   function read(offset: number, length: number): Uint8Array {
     if (length === 0) return new Uint8Array(0);
-    const start = offset - (offset % BLOCK_BYTES);
-    if (offset + length > start + BLOCK_BYTES) return fetchRange(offset, length);
-    const block = blocks.get(start) ?? fetchRange(start, Math.min(BLOCK_BYTES, size - start));
-    if (blocks.size === KEPT_BLOCKS) blocks.clear();
-    blocks.set(start, block);
-    return block.slice(offset - start, offset - start + length);
+    if (length > MAX_WINDOW_BYTES) return fetchRange(offset, length);
+    let held = windows.find(({ start, bytes }) => start <= offset && offset + length <= start + bytes.length);
+    if (!held) {
+      const start = Math.max(offset - MARGIN_BYTES, 0);
+      held = { start, bytes: fetchRange(start, Math.min(offset + length + MARGIN_BYTES, size) - start) };
+      windows = [held, ...windows.slice(0, KEPT_WINDOWS - 1)];
+    }
+    return held.bytes.slice(offset - held.start, offset - held.start + length);
   }
 
   return { name, size, read };

@@ -1,6 +1,6 @@
 // The selected kernel or function: its listing or graph, and a panel beside that.
 import type { FunctionPlace, FunctionRow } from '../../worker/files.ts';
-import { functionName } from '../code.ts';
+import { functionName, highlight } from '../code.ts';
 import { button, chooseFiles, errorState, notice, Switch, searchBox } from '../controls.ts';
 import { fill, h } from '../dom.ts';
 import { Jobs } from '../engine.ts';
@@ -72,6 +72,7 @@ export class FunctionPane {
       'keydown',
       ({ key, shiftKey }) => key === 'Enter' && this.#find(shiftKey ? -1 : 1),
     );
+    this.#search.input.addEventListener('keydown', ({ key }) => key === 'Escape' && this.focus());
     this.#listing.element.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#showUses(undefined));
     this.#showPanel('summary');
   }
@@ -160,7 +161,11 @@ export class FunctionPane {
     this.#inspecting.start(async (job) => {
       const inspection = await job.ask('inspectInFunction', this.#place, model.listing.offsets[index]);
       const source = model.analysis?.source && describeSource(model.analysis.source, index);
-      const findings = model.findings.get(index)?.map(({ severity, message }) => notice(severity, message));
+      const findings = model.findings
+        .get(index)
+        ?.map(({ severity, message, fix }) =>
+          notice(severity, message, fix && h('pre.formula', h('span.dim', 'Insert before it:\n'), highlight(fix))),
+        );
       this.#inspector.show(inspection, [findings, source && h('div.source-line.mono', source)]);
     });
   }

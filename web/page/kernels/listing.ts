@@ -72,6 +72,7 @@ export class ListingView {
     const digits = model ? formatAddress(model.addressOf(model.instructions)).length : 0;
     this.element.style.setProperty('--margin', `${this.#marginWidth}px`);
     this.element.style.setProperty('--address', `${Math.max(8 * digits, 48) + 22}px`);
+    this.element.style.setProperty('--height', `${ROW_HEIGHT * (model?.rows ?? 0)}px`);
     this.list.reset(model?.rows ?? 0);
     this.#overview.draw(model);
   }

@@ -15,13 +15,14 @@ export class Overview {
   constructor(centre: (row: number) => void) {
     const point = ({ clientY, buttons, pointerId }: PointerEvent): void => {
       if (buttons !== 1) return;
-      this.element.setPointerCapture(pointerId);
-      const { top, height } = this.element.getBoundingClientRect();
+      strip.setPointerCapture(pointerId);
+      const { top, height } = strip.getBoundingClientRect();
       centre(((clientY - top) / height) * this.#rows);
     };
     const title = 'Live vector registers, from the first instruction to the last';
     const on = { pointerdown: point, pointermove: point };
-    this.element = h('div.overview', { title, 'aria-hidden': true, on }, this.#picture, this.#window);
+    const strip: HTMLElement = h('div.overview-strip', { title, on }, this.#picture, this.#window);
+    this.element = h('div.overview', { 'aria-hidden': true }, h('div.listing-head', 'Pressure'), strip);
   }
 
   showWindow({ top, visibleRows, count }: VirtualList): void {

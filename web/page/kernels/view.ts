@@ -120,9 +120,9 @@ export class KernelsView implements View {
     const { element: search } = this.#search;
     const bar = h('div.bar', this.#title, this.#targets, search, h('span.spacer'), this.#count, this.#progress.element);
     fill(this.element, bar, this.#problems, this.#upper, splitter(this.#upper), this.#pane.element);
-    await job.stream('openFile', ['main', origin], (step) => {
-      for (const target of step.items) targets.add(target);
-      this.#advance(step, this.#fileProblems);
+    await job.stream('openFile', ['main', origin], (steps) => {
+      for (const target of steps.flatMap(({ items }) => items)) targets.add(target);
+      this.#advance(steps, this.#fileProblems);
     });
     const sorted = [...targets].sort(new Intl.Collator('en', { numeric: true }).compare);
     fill(
@@ -141,9 +141,9 @@ export class KernelsView implements View {
     this.#filter();
   }
 
-  #advance({ done, problem }: Step<unknown>, problems: string[]): void {
-    this.#progress.set(done);
-    if (problem && !problems.includes(problem)) problems.push(problem);
+  #advance(steps: readonly Step<unknown>[], problems: string[]): void {
+    this.#progress.set(steps.at(-1)?.done);
+    for (const { problem } of steps) if (problem && !problems.includes(problem)) problems.push(problem);
     const more = problems.length - SHOWN_PROBLEMS;
     const messages = [...problems.slice(0, SHOWN_PROBLEMS), more > 0 && `And ${countOf(more, 'other problem')}.`];
     fill(
@@ -163,11 +163,12 @@ export class KernelsView implements View {
     const problems = [...this.#fileProblems];
     const { kernel } = this.#wanted;
     this.#startLoading();
-    await job.stream('listFunctions', [this.#targets.value], (step) => {
-      for (const row of step.items) this.#rows.push(row);
-      this.#advance(step, problems);
+    await job.stream('listFunctions', [this.#targets.value], (steps) => {
+      const rows = steps.flatMap(({ items }) => items);
+      this.#rows = this.#rows.concat(rows);
+      this.#advance(steps, problems);
       this.#filter();
-      const first = step.items.find((row) => (kernel === undefined ? row.kernel : row.name === kernel));
+      const first = rows.find((row) => (kernel === undefined ? row.kernel : row.name === kernel));
       if (first && !this.#pane.row) this.#select(first);
     });
     this.#isLoading = false;
