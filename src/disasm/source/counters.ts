@@ -46,7 +46,7 @@ function addReference(sheet: Sheet, taken: TakenAddress, reference: Reference, a
   if (fixed === 'distance' && (spansPadding || target < 0 || target > sheet.section.size)) return false;
 
   const name = 'place' in reference ? reference.place.sheet.nameAt(reference.place.offset) : reference.name;
-  const pc = sheet.counterLabel(counter);
+  const pc = sheet.labelBehind('pc', counter);
   for (const literal of literals) {
     sheet.patches.set(literal.offset, {
       size: literal.size,

@@ -43,8 +43,12 @@ export function descriptorDirectives(bytes: Uint8Array, processor: Processor): s
     (values.granulated_vgpr_count + 1) * processor.limits.vgprEncodingGranule * (values.wavefront_size32 ? 2 : 1);
   const sgprs = sgprsFor(values.granulated_sgpr_count, processor);
   const accumOffset = (values.granulated_accum_offset + 1) * ACCUM_OFFSET_GRANULE;
-  const problem =
-    sgprs === undefined ? 'no directive gives its count of SGPRs' : conflictIn(values, vgprs, accumOffset, processor);
+  // With preloaded arguments, an assembler counts at least the user SGPRs.
+  const countable =
+    sgprs !== undefined && (values.user_sgpr_kernarg_preload_length === 0 || values.user_sgpr_count <= sgprs);
+  const problem = !countable
+    ? 'no directive gives its count of SGPRs'
+    : conflictIn(values, vgprs, accumOffset, processor);
   if (problem) return problem;
 
   return [

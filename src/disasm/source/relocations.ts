@@ -1,18 +1,12 @@
 // What the relocations of an object become in source, and what the addresses that code takes refer to.
 
 import { viewOf } from '../../base/source.ts';
-import {
-  R_AMDGPU_ABS64,
-  R_AMDGPU_RELATIVE64,
-  SHF_ALLOC,
-  SHT_PROGBITS,
-  STB_LOCAL,
-  STT_SECTION,
-} from '../../elf/constants.ts';
+import { R_AMDGPU_ABS64, R_AMDGPU_RELATIVE64, STB_LOCAL, STT_SECTION } from '../../elf/constants.ts';
 import { relocationKind } from '../../elf/relocation-kinds.ts';
 import { type Relocation, relocationName } from '../../elf/relocations.ts';
 import type { TakenAddress } from '../../flow/addresses.ts';
 import type { Reference, Resolver } from './counters.ts';
+import { addDistances } from './distances.ts';
 import type { Plan } from './plan.ts';
 import { GOT } from './sections.ts';
 import { RANK, type Sheet } from './sheet.ts';
@@ -51,7 +45,7 @@ export class LoadedAddresses implements Resolver {
         );
       }
     }
-    this.#findDistances();
+    addDistances(plan);
   }
 
   /** The symbols of the GOT's slots, in order. */
@@ -62,29 +56,6 @@ export class LoadedAddresses implements Resolver {
   /** Whether the GOT has a slot that no resolved address leads to, and that a rebuilt object will lack. */
   get losesSlots(): boolean {
     return this.#unusedSlots.size > 0;
-  }
-
-  /** A linker leaves no trace of a distance in data, but 64 bits that lead exactly to a function are no accident. */
-  #findDistances(): void {
-    const plan = this.#plan;
-    const functions = new Set(plan.object.functions.map(({ address }) => address));
-    for (const sheet of plan.sheets.values()) {
-      const { address, flags, type } = sheet.section;
-      if (!(flags & SHF_ALLOC) || type !== SHT_PROGBITS || sheet.code.length > 0) continue;
-      const view = viewOf(sheet.bytes);
-      for (let offset = 0; offset + 8 <= view.byteLength; offset += 8) {
-        const high = view.getInt32(offset + 4, true);
-        const low = view.getInt32(offset, true);
-        const place =
-          high === low >> 31 &&
-          low !== 0 &&
-          functions.has(address + offset + low) &&
-          plan.placeOf(address + offset + low);
-        if (!place || sheet.patches.has(offset) || plan.isDescribed(sheet, offset)) continue;
-        const name = place.sheet.nameAt(place.offset);
-        sheet.patches.set(offset, { size: 8, expression: () => `${name}-.` });
-      }
-    }
   }
 
   resolve(sheet: Sheet, { counter, distance }: TakenAddress): Reference | undefined {

@@ -52,7 +52,7 @@ export class Sheet {
   /** Where symbols end. */
   readonly ends = new Set<number>();
   readonly #labelPrefix: string;
-  readonly #labels = new Set<number>();
+  readonly #labels = new Set<string>();
 
   constructor(section: Section, bytes: Uint8Array, labelPrefix: string) {
     this.section = section;
@@ -75,10 +75,7 @@ export class Sheet {
 
   /** A local label that is named after its address. */
   label(offset: number): string {
-    const name = this.#labelName('', offset);
-    if (!this.#labels.has(offset)) this.define(name, offset, RANK.label);
-    this.#labels.add(offset);
-    return name;
+    return this.#label('', offset, RANK.label);
   }
 
   /** A symbol at the offset, or else a label. */
@@ -88,14 +85,15 @@ export class Sheet {
     return name;
   }
 
-  /** A label that stays right behind the instruction that ends at the offset. */
-  counterLabel(offset: number): string {
-    const name = this.#labelName('pc_', offset);
-    this.define(name, offset, RANK.end);
-    return name;
+  /** A label that stays right behind what ends at the offset: an instruction that reads the counter, or a function. */
+  labelBehind(kind: 'pc' | 'end', offset: number): string {
+    return this.#label(`${kind}_`, offset, RANK.end);
   }
 
-  #labelName(kind: string, offset: number): string {
-    return `${this.#labelPrefix}${kind}${hex(this.section.address + offset).replace('-', 'minus_')}`;
+  #label(kind: string, offset: number, rank: number): string {
+    const name = `${this.#labelPrefix}${kind}${hex(this.section.address + offset).replace('-', 'minus_')}`;
+    if (!this.#labels.has(name)) this.define(name, offset, rank);
+    this.#labels.add(name);
+    return name;
   }
 }
