@@ -72,16 +72,22 @@ function rolesOf({ table }: Machine, mnemonic: string): string {
 /** Who has the instruction, and as what. A later name also finds the earlier one, where the operands are the same. */
 export function holdersOf(speakers: readonly Speaker[], name: string): { speaker: Speaker; mnemonic: string }[] {
   const direct = speakers.map(({ machine }) => mnemonicOf(machine, name));
-  const first = direct.findIndex(Boolean);
-  if (first < 0) return [];
-  const [known, own] = [speakers[first].machine, direct[first] as string];
+  const others = distinct(
+    speakers.flatMap(({ machine }, i) => {
+      const own = direct[i];
+      const names = own && direct.includes(undefined) ? [own, ...machine.table.aliasesOf(own)] : [];
+      return names
+        .filter((other) => other !== name)
+        .map((other) => ({ other, roles: rolesOf(machine, own as string) }));
+    }),
+    ({ other, roles }) => other + roles,
+  );
   return speakers.flatMap((speaker, i) => {
     const { machine } = speaker;
-    const mnemonic =
-      direct[i] ??
-      [own, ...known.table.aliasesOf(own)]
-        .map((other) => mnemonicOf(machine, other))
-        .find((other) => other && rolesOf(machine, other) === rolesOf(known, own));
+    const alike = direct[i]
+      ? undefined
+      : others.find(({ other, roles }) => mnemonicOf(machine, other) && rolesOf(machine, other) === roles);
+    const mnemonic = direct[i] ?? (alike && mnemonicOf(machine, alike.other));
     return mnemonic ? { speaker, mnemonic } : [];
   });
 }

@@ -20,6 +20,9 @@ export interface Instance {
 /** Each variation has other registers, another `dim`, and after the first a constant in place of a second SGPR. */
 const VARIATIONS = 8;
 
+/** The values of `dim` after these are multisampled images, which no sampler can read. */
+const SAMPLED_DIMENSIONS = 6;
+
 /** For each kind, texts of which the first that parses is used. Any other kind gets a small number. */
 const SAMPLES: Readonly<Record<string, readonly string[]>> = {
   literal: ['0x40490fdb', '0x4248'],
@@ -82,12 +85,15 @@ function fillOperands(form: Form, words: Words, variation: number): void {
 }
 
 function plainWords(form: Form, variation: number, typical: boolean): Words {
-  const words = form.template().slice();
+  // Leaving a modifier out may have cleared a bit that makes this the form that it is.
+  const words = form.template().map((bits, i) => bits | form.match.value[i]);
+  const sampled = form.operands.some(({ spec }) => spec.role === 'ssamp');
   const masks = form.operands.find((operand) => operand.has('masks'))?.spec.options.masks?.split(',');
   for (const modifier of form.modifiers) {
     const { name, field, spec } = modifier;
-    if (name === 'dmask') writeField(words, field, Number(masks?.[variation % masks.length] ?? (typical ? 15 : 1)));
-    else if (name === 'dim') writeField(words, field, (1 + variation) % 8);
+    if (name === 'dmask')
+      writeField(words, field, Number(masks?.[(1 + variation) % masks.length] ?? (typical ? 15 : 1)));
+    else if (name === 'dim') writeField(words, field, (1 + variation) % (sampled ? SAMPLED_DIMENSIONS : 8));
     else if (name === 'offen' && typical) writeField(words, field, 1);
     else if (modifier.has('required') || spec.kind === 'swizzle')
       sample(modifier, SAMPLES[spec.kind] ?? [`${name}:16`], words);
@@ -95,16 +101,17 @@ function plainWords(form: Form, variation: number, typical: boolean): Words {
   return words;
 }
 
-/** The values to try in a modifier's field: the first few that say something else than leaving it out. */
+/** The values to try in a modifier's field: a few that say something else than leaving it out, then its usual one. */
 function settingsOf(form: Form, entry: ModifierEntry): (number | undefined)[] {
   if (entry.modifier.has('required') || readField(Int32Array.from(form.match.mask), entry.field)) return [undefined];
   const words = form.template().slice();
   const usual = entryText(entry, words);
-  const values = [1, 2, 4, 8, 3, 6, 0].filter((value) => value < 2 ** fieldWidth(entry.field));
-  return values.filter((value) => {
+  const values = [3, 1, 2, 4, 8, 0].filter((value) => value < 2 ** fieldWidth(entry.field));
+  const others = values.filter((value) => {
     writeField(words, entry.field, value);
     return ![usual, ''].includes(entryText(entry, words));
   });
+  return [...others, undefined];
 }
 
 /** A line that assembles, to this very encoding if any does. With `entry`, the line has that modifier. */

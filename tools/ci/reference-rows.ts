@@ -16,7 +16,14 @@ import { llvmAssemble } from '../llvm/oracle.ts';
 import { everyMachine, instancesOf } from './row-instances.ts';
 
 /** What the hardware has and LLVM 22 refuses, as patterns of a processor and a line. */
-const LLVM_LACKS: readonly RegExp[] = [/^gfx[6-9]\w* [sv]_mov_fed_b32/, / v_add3_u32\w* .* clamp/];
+const LLVM_LACKS: readonly RegExp[] = [
+  /^gfx[89]\S* [sv]_mov_fed_b32/,
+  /^gfx6\w* buffer_atomic_rsub/,
+  / v_add3_u32\w* .* clamp/,
+];
+
+/** Where LLVM 22 takes a modifier and leaves its bit clear. */
+const LLVM_DROPS = /^gfx10\w+ buffer_atomic_.* dlc$/;
 
 const { values: options, positionals: only } = parseArgs({
   options: { vectors: { type: 'string' } },
@@ -47,7 +54,9 @@ function differences(machine: Machine, instances: readonly Instance[]): string[]
       const lacked =
         LLVM_LACKS.some((pattern) => pattern.test(`${name} ${text}`)) ||
         (form.traits.halvesOnly && form.traits.spelling === 'whole');
-      return hex === ours || (hex === undefined && lacked) ? [] : `${text}: ours ${ours}, LLVM ${hex ?? said}`;
+      return hex === ours || (hex === undefined ? lacked : LLVM_DROPS.test(`${name} ${text}`))
+        ? []
+        : `${text}: ours ${ours}, LLVM ${hex ?? said}`;
     });
   });
 }

@@ -23,6 +23,6 @@ export function instancesOf(machine: Machine, { syntax, forms, modifiers }: Row)
     about: `${syntax.mnemonic} with ${name}`,
     instance: uses.reduce<Instance | undefined>((found, { form, part }) => found ?? instanceOf(machine, form, part), undefined),
   }));
-  // A list of addresses is too long for some instructions to ever need, so only the first form must have a line.
-  return [...plain.filter(({ instance }, i) => i === 0 || instance), ...modified];
+  // Most image instructions never have addresses enough for the longest lists.
+  return [...plain.filter(({ instance }, i) => instance || !forms[i].encoding.name.includes('NSA')), ...modified];
 }
