@@ -7,7 +7,7 @@ export const ARROW_LANES = 8;
 export const MAX_ARROW_ROWS = 1000;
 
 /** The blocks that a graph holds. Of a larger function, it shows those around the selected instruction. */
-export const MAX_GRAPH_BLOCKS = 150;
+export const MAX_GRAPH_BLOCKS = 300;
 
 /** The lines of a block that the graph shows. */
 export const MAX_BLOCK_LINES = 14;

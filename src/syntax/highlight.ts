@@ -4,7 +4,7 @@
 const TOKENS = {
   comment: /(?:\/\/|;).*/,
   title: /^\S.*:$/,
-  mnemonic: /(?<=^[ \t]*|:: )[a-z]\w+/,
+  mnemonic: /(?<=^[ \t]*|\d[sa]\t|:: )[a-z]\w+/,
   label: /\.L\w+/,
   directive: /(?<=^[ \t]*)\.\w+/,
   vector: /\b[va](?:\d+\b(?:\.[lh])?|\[[\d:]+\])/,

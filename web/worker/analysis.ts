@@ -1,8 +1,14 @@
 // What is found out about a function after its listing is on screen. All is by the numbers of its instructions.
 import { checkObject } from '../../src/analysis/check/check-object.ts';
 import type { Finding } from '../../src/analysis/check/finding.ts';
+import { type KernelDetails, kernelDetails } from '../../src/analysis/kernels/details.ts';
+import { type InstructionMix, instructionMix } from '../../src/analysis/kernels/mix.ts';
+import { type KernelRow, kernelRowMaker, type Launch } from '../../src/analysis/kernels/rows.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
+import { Liveness } from '../../src/flow/liveness.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
+import { isKernel, type Kernel } from '../../src/object/functions.ts';
+import { kernelMetadata } from '../../src/object/metadata.ts';
 import type { Selector } from '../../src/object/select-names.ts';
 import { functionAt, type OpenFunction } from './current.ts';
 import { messageOf } from './errors.ts';
@@ -20,10 +26,21 @@ export interface SourceLines {
   readonly lines: Int32Array;
 }
 
+/** The registers that are live at each instruction. */
+export interface Pressure {
+  /** VGPRs and AGPRs together. */
+  readonly vectors: Uint16Array;
+  readonly scalars: Uint16Array;
+  /** The most of `vectors`, and the first instruction that has as many. */
+  readonly peak: number;
+  readonly peakIndex: number;
+}
+
 export interface Analysis {
-  /** The live registers. `peak` is the most vector registers. */
-  readonly pressure: { readonly vectors: Uint16Array; readonly scalars: Uint16Array; readonly peak: number };
-  readonly mix: Readonly<Record<string, number>>;
+  readonly pressure: Pressure;
+  readonly mix: InstructionMix;
+  /** Undefined for a function that kernels call. */
+  readonly details: KernelDetails | undefined;
   readonly findings: readonly PlacedFinding[];
   readonly source: SourceLines | undefined;
   /** Why the source lines could not be read. */
@@ -60,8 +77,15 @@ function findingsOf({ home, code, decoded, symbol, routineEnd }: OpenFunction): 
     });
 }
 
-export function analyseFunction(place: FunctionPlace): Analysis {
+function pressureIn({ blocks, code }: OpenFunction): Pressure {
+  const { vgprs, agprs, sgprs, peak } = new Liveness(blocks, isKernel(code));
+  const vectors = vgprs.map((count, index) => count + agprs[index]);
+  return { vectors, scalars: sgprs, peak: vectors[peak] ?? 0, peakIndex: peak };
+}
+
+export async function analyseFunction(place: FunctionPlace): Promise<Analysis> {
   const open = functionAt(place);
+  const { home, code, decoded } = open;
   let source: SourceLines | undefined;
   let sourceProblem: string | undefined;
   try {
@@ -69,12 +93,16 @@ export function analyseFunction(place: FunctionPlace): Analysis {
   } catch (error) {
     sourceProblem = messageOf(error);
   }
-  const none = new Uint16Array(open.decoded.count);
-  return {
-    pressure: { vectors: none, scalars: none, peak: 0 },
-    mix: {},
-    findings: findingsOf(open),
-    source,
-    sourceProblem,
-  };
+  const metadata = await home.metadata;
+  const details = isKernel(code)
+    ? kernelDetails(home.object, home.machineAt, code, kernelMetadata(metadata)(code))
+    : undefined;
+  const mix = details?.mix ?? instructionMix(decoded, code.address);
+  return { pressure: pressureIn(open), mix, details, findings: findingsOf(open), source, sourceProblem };
+}
+
+/** A kernel's row for another launch. */
+export async function relaunch(place: FunctionPlace, launch: Launch): Promise<KernelRow> {
+  const { home, code } = functionAt(place);
+  return kernelRowMaker(home.object, await home.metadata)(code as Kernel, launch);
 }

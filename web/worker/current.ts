@@ -1,17 +1,20 @@
 // The function that the page shows. It is kept, since many requests about it follow each other.
 import type { Machine } from '../../src/codec/machine.ts';
 import { type Program, programsOf, type Routine } from '../../src/disasm/routines.ts';
+import { Blocks } from '../../src/flow/blocks.ts';
 import { DecodedCode } from '../../src/flow/decoded.ts';
 import { type MachineAt, machinesOf } from '../../src/flow/machines.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
 import type { Entry } from '../../src/object/entry.ts';
 import type { CodeFunction } from '../../src/object/functions.ts';
+import { type MetadataMap, readMetadata } from '../../src/object/metadata.ts';
 import { entriesOf, type FunctionPlace } from './files.ts';
 
 export interface OpenObject {
   readonly entry: Entry;
   readonly object: CodeObject;
   readonly machineAt: MachineAt;
+  readonly metadata: Promise<MetadataMap | undefined>;
   /** One for each of the object's code sections. */
   readonly programs: readonly Program[];
 }
@@ -22,6 +25,7 @@ export interface OpenFunction {
   readonly machine: Machine;
   readonly bytes: Uint8Array;
   readonly decoded: DecodedCode;
+  readonly blocks: Blocks;
   /** Its section, cut down to what `disasm` lists of it. */
   readonly program: Program;
   /** What `--kernel` calls the code that holds it, which may have several names, and where that ends. */
@@ -34,7 +38,7 @@ let current: OpenFunction | undefined;
 function openObject(entry: Entry): OpenObject {
   const object = entry.open();
   const machineAt = machinesOf(object, {});
-  return { entry, object, machineAt, programs: [...programsOf(object, machineAt)] };
+  return { entry, object, machineAt, metadata: readMetadata(object), programs: [...programsOf(object, machineAt)] };
 }
 
 export function functionAt(place: FunctionPlace): OpenFunction {
@@ -53,6 +57,7 @@ export function functionAt(place: FunctionPlace): OpenFunction {
   const bytes = whole.code.subarray(start, end);
   const program = { ...whole, routines: [routine] };
   const [symbol, routineEnd] = [holder?.title?.name, section.address + (holder?.end ?? end)];
-  current = { home, code, machine, bytes, decoded: new DecodedCode(machine, bytes), program, symbol, routineEnd };
+  const decoded = new DecodedCode(machine, bytes);
+  current = { home, code, machine, bytes, decoded, blocks: new Blocks(decoded), program, symbol, routineEnd };
   return current;
 }

@@ -1,7 +1,7 @@
 // Lays out the control-flow graph of a function.
 import { Graph, layout } from '@dagrejs/dagre';
 import { countUpTo } from '../../src/base/search.ts';
-import { Blocks, NO_BLOCK } from '../../src/flow/blocks.ts';
+import { NO_BLOCK } from '../../src/flow/blocks.ts';
 import { findLoops, NO_LOOP } from '../../src/flow/loops.ts';
 import { MAX_BLOCK_LINES, MAX_GRAPH_BLOCKS } from '../limits.ts';
 import { functionAt } from './current.ts';
@@ -47,7 +47,7 @@ export interface BlockSize {
 
 /** `around` is the number of an instruction that the graph must hold. */
 export function layOutGraph(place: FunctionPlace, around: number, size: BlockSize): FlowGraph {
-  const blocks = new Blocks(functionAt(place).decoded);
+  const { blocks } = functionAt(place);
   const { count, starts, next, taken } = blocks;
   const { loops, loopOf } = findLoops(blocks);
   const centred = countUpTo(starts, around) - MAX_GRAPH_BLOCKS / 2;

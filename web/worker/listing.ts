@@ -3,7 +3,7 @@ import { Output, utf8Bytes } from '../../src/base/output.ts';
 import { countUpTo } from '../../src/base/search.ts';
 import { writeListing } from '../../src/disasm/listing.ts';
 import type { Program } from '../../src/disasm/routines.ts';
-import { Blocks, NO_BLOCK } from '../../src/flow/blocks.ts';
+import { NO_BLOCK } from '../../src/flow/blocks.ts';
 import { type Arrow, layOutArrows } from './arrows.ts';
 import { functionAt, type OpenFunction } from './current.ts';
 import type { FunctionPlace } from './files.ts';
@@ -63,7 +63,7 @@ export function listFunction(place: FunctionPlace): Listing {
   const open = functionAt(place);
   const text = textOf(open.program);
   const { lineStarts, indexes } = indexRows(text, open);
-  const { count, starts, taken } = new Blocks(open.decoded);
+  const { count, starts, taken } = open.blocks;
   const jumps: [from: number, to: number][] = [];
   for (let block = 0; block < count; block++) {
     if (taken[block] === NO_BLOCK) continue;

@@ -1,5 +1,5 @@
 // All that the page can ask of its worker.
-export { analyseFunction } from './analysis.ts';
+export { analyseFunction, relaunch } from './analysis.ts';
 export { listFunctions, openFile } from './files.ts';
 export { layOutGraph } from './graph.ts';
 export { inspectInFunction, inspectWords } from './inspect.ts';

@@ -60,6 +60,10 @@ export class CodeModel {
     return Math.max(countUpTo(this.listing.indexes, index) - 1, 0);
   }
 
+  indexAt(address: number): number {
+    return countUpTo(this.listing.offsets, address - this.listing.address) - 1;
+  }
+
   addressOf(index: number): number {
     return this.listing.address + this.listing.offsets[index];
   }

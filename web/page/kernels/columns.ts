@@ -17,7 +17,8 @@ export const LIMITERS: Readonly<Record<KernelRow['limitedBy'], string>> = {
 export function occupancyMeter({ occupancy, maxOccupancy }: KernelRow): HTMLElement {
   const share = occupancy / maxOccupancy;
   const level = share > 0.6 ? 'high' : share > 0.3 ? 'middle' : 'low';
-  return h(`span.meter.${level}`, { css: { '--share': share, '--steps': maxOccupancy } });
+  const slots = Array.from({ length: maxOccupancy }, (_, slot) => h(`i.${slot < occupancy ? 'taken' : ''}`));
+  return h(`span.meter.${level}`, slots);
 }
 
 /** `isBad` draws the eye to any value but 0. */

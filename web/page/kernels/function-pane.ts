@@ -10,6 +10,7 @@ import { linkTo } from '../route.ts';
 import { CodeModel } from './code-model.ts';
 import { GraphView } from './graph.ts';
 import { type CodeActions, ListingView } from './listing.ts';
+import { OccupancySection } from './occupancy.ts';
 import { showFindings, showUses } from './side-lists.ts';
 import { addSourceFile, baseName, describeSource } from './source-files.ts';
 import { drawSummary } from './summary.ts';
@@ -41,6 +42,7 @@ export class FunctionPane {
     },
   });
 
+  readonly #occupancy = new OccupancySection();
   readonly #title = h('h2.function-name');
   readonly #failure = h('div.failure');
   readonly #search = searchBox('Find in the code', () => this.#find(0));
@@ -91,6 +93,7 @@ export class FunctionPane {
     fill(this.#failure);
     this.#listing.show(undefined);
     this.#graph.clear();
+    this.#occupancy.show(row);
     this.#inspector.show(undefined);
     if (this.#tabs.value !== 'findings') this.#showPanel('summary');
     showUses(this.#panels.register, undefined, undefined, () => {});
@@ -132,7 +135,10 @@ export class FunctionPane {
     const worst = findings.some(({ severity }) => severity === 'error') ? 'error' : 'warning';
     const badge = findings.length > 0 && h(`span.badge.${worst}`, formatNumber(findings.length));
     fill(this.#tabs.buttons.get('findings') as HTMLElement, PANELS.findings, badge);
-    fill(this.#panels.summary, this.row && drawSummary(this.row, model));
+    fill(
+      this.#panels.summary,
+      this.row && [this.#occupancy.element, drawSummary(this.row, model, (index) => this.#select(index))],
+    );
     showFindings(this.#panels.findings, model, (index) => this.#select(index));
     this.#addSource.hidden = !model?.analysis?.source;
     this.element.ariaBusy = String(!model?.analysis);

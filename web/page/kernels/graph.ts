@@ -100,7 +100,8 @@ export class GraphView {
     const line = (index: number): HTMLElement => {
       const click = (event: Event): void => {
         const register = clickedRegister(event);
-        this.#actions.select(index);
+        const arrow = (event.target as Element).matches('.label') && model.arrowFrom(model.rowOf(index));
+        this.#actions.select(arrow ? model.listing.indexes[arrow.to] : index);
         if (register) this.#actions.showUses(register);
       };
       const { text } = model.line(model.rowOf(index));

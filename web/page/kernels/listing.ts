@@ -99,7 +99,13 @@ export class ListingView {
   #drawRow(model: CodeModel, row: number): HTMLElement {
     const { index, text, words } = model.line(row);
     if (words === undefined)
-      return h('div.line', h('span.address'), h('span.pressure'), h('span.margin'), h('span.title', text));
+      return h(
+        'div.line',
+        h('span.address'),
+        h('span.pressure.bare', drawPressure(model, index)),
+        h('span.margin'),
+        h('span.title', text),
+      );
     const [finding] = model.findings.get(index) ?? [];
     const isUse = model.uses.has(index);
     return h(

@@ -1,92 +1,103 @@
-// What a kernel costs.
+// What a function costs, and what a kernel takes.
+import type { KernelDetails } from '../../../src/analysis/kernels/details.ts';
+import type { InstructionMix } from '../../../src/analysis/kernels/mix.ts';
 import type { KernelRow } from '../../../src/analysis/kernels/rows.ts';
 import { terminalSafe } from '../../../src/base/safe-text.ts';
 import type { FunctionRow } from '../../worker/files.ts';
 import { facts, notice, section } from '../controls.ts';
 import { type Child, h } from '../dom.ts';
-import { countOf, formatNumber } from '../format.ts';
+import { countOf, formatAddress, formatNumber } from '../format.ts';
 import type { CodeModel } from './code-model.ts';
-import { LIMITERS, occupancyMeter } from './columns.ts';
 
-const ASSUMPTIONS = { dynamicLds: 'no dynamic LDS', workgroupSize: 'the best workgroup size' } as const;
+/** Of more loops or arguments than this, the rest are only counted. */
+const MOST_ROWS = 100;
 
-function drawOccupancy(kernel: KernelRow): HTMLElement {
-  const { occupancy, maxOccupancy, limitedBy, toGainWave, assumed } = kernel;
-  const { vgprs, sgprs, lds } = toGainWave ?? {};
-  const savings = [
-    vgprs && countOf(vgprs, 'VGPR'),
-    sgprs && countOf(sgprs, 'SGPR'),
-    lds && `${countOf(lds, 'byte')} of LDS`,
+type Fact = readonly [string, Child] | false;
+
+const aside = (text: string | false): Child => text && h('span.dim', ` · ${text}`);
+
+function resourceFacts(kernel: KernelRow): Fact[] {
+  const { vgprs, agprs, sgprs, lds, scratch, vgprSpills, sgprSpills, workgroupSize, maxWorkgroupSize } = kernel;
+  const threads = `${workgroupSize ? '' : 'up to '}${countOf(workgroupSize ?? maxWorkgroupSize, 'thread')}`;
+  return [
+    ['VGPRs', [vgprs, aside(`${kernel.allocatedVgprs} allocated`)]],
+    agprs > 0 && ['AGPRs', agprs],
+    sgprs !== null && ['SGPRs', [sgprs, aside(kernel.allocatedSgprs !== null && `${kernel.allocatedSgprs} allocated`)]],
+    ['LDS', countOf(lds, 'byte')],
+    ['Scratch', [countOf(scratch, 'byte'), aside(kernel.dynamicStack && 'dynamic stack')]],
+    vgprSpills + sgprSpills > 0 && ['Spills', `${countOf(vgprSpills, 'VGPR')}, ${countOf(sgprSpills, 'SGPR')}`],
+    ['Workgroup', [threads, aside(`wave${kernel.wavefrontSize}`)]],
   ];
-  const limit = limitedBy === 'workgroupSize' ? 'the size of its workgroups' : LIMITERS[limitedBy];
-  return section(
-    'Occupancy',
-    h('div.big-figure', h('b', occupancy), h('span.dim', `of ${maxOccupancy} waves for each SIMD`)),
-    occupancyMeter(kernel),
-    h(
-      'p',
-      limitedBy === 'hardware' ? 'Every wave slot is taken.' : `Limited by ${limit}.`,
-      toGainWave && ` Saving ${savings.filter(Boolean).join(' and ')} gains a wave.`,
-    ),
-    assumed.length > 0 && h('p.hint', `Assumes ${assumed.map((name) => ASSUMPTIONS[name]).join(' and ')}.`),
-  );
 }
 
-function drawResources(kernel: KernelRow, peak: number | undefined): HTMLElement {
-  const { vgprs, agprs, sgprs, allocatedVgprs, lds, scratch, dynamicStack, vgprSpills, sgprSpills, workgroupSize } =
-    kernel;
-  const aside = (...texts: (string | false)[]): Child =>
-    h(
-      'span.dim',
-      texts.map((text) => text && ` · ${text}`),
-    );
-  return section(
-    'Resources',
-    facts([
-      ['VGPRs', [vgprs, aside(`${allocatedVgprs} allocated`, peak !== undefined && `at most ${peak} live`)]],
-      agprs > 0 && ['AGPRs', agprs],
-      sgprs !== null && ['SGPRs', sgprs],
-      ['LDS', countOf(lds, 'byte')],
-      ['Scratch', [countOf(scratch, 'byte'), aside(dynamicStack && 'dynamic stack')]],
-      vgprSpills + sgprSpills > 0 && ['Spills', `${countOf(vgprSpills, 'VGPR')}, ${countOf(sgprSpills, 'SGPR')}`],
-      [
-        'Workgroup',
-        [
-          workgroupSize ?? `up to ${formatNumber(kernel.maxWorkgroupSize)}`,
-          ' threads',
-          aside(`wave${kernel.wavefrontSize}`),
-        ],
-      ],
-    ]),
+function shortTable<Item>(items: readonly Item[], cells: (item: Item) => Child): Child {
+  const table = h(
+    'table.grid',
+    items.slice(0, MOST_ROWS).map((item) => h('tr', cells(item))),
   );
+  return [table, items.length > MOST_ROWS && h('p.hint', `And ${formatNumber(items.length - MOST_ROWS)} more.`)];
 }
 
-function drawMix(mix: Readonly<Record<string, number>>): HTMLElement {
-  const counts = Object.entries(mix).sort((a, b) => b[1] - a[1]);
-  const rows = counts.map(([unit, count]) => [
+function drawMix({ units, loops }: InstructionMix, linkTo: (address: number) => Child): Child {
+  const most = Math.max(...Object.values(units));
+  const bars = Object.entries(units).map(([unit, count]) => [
     h('span.dim', unit),
-    h('span.share', { css: { '--share': count / counts[0][1] } }),
+    h('span.share', { css: { '--share': count / most } }),
     h('span.right', formatNumber(count)),
   ]);
-  return section('Instructions by unit', h('div.mix', rows));
+  const loopTable = shortTable(loops, ({ address, depth, units }) => [
+    h('th', { css: { 'padding-left': `${Math.min(depth - 1, 6) * 10}px` } }, linkTo(address)),
+    h(
+      'td.wide.hint',
+      Object.entries(units)
+        .map(([unit, count]) => `${count}\u00a0${unit}`)
+        .join(', '),
+    ),
+  ]);
+  return [section('Instructions by unit', h('div.mix', bars)), loops.length > 0 && section('Loops', loopTable)];
 }
 
-export function drawSummary({ name, demangled, codeSize, kernel }: FunctionRow, model: CodeModel | undefined): Child {
-  const analysis = model?.analysis;
+function drawDetails({ arguments: all, descriptor }: KernelDetails): Child {
+  const argumentTable = shortTable(all, ({ offset, size, kind, type, name }) => [
+    h('td.dim.mono', `0x${offset.toString(16)}`),
+    h('td.dim.right', countOf(size, 'byte')),
+    h('td.wide.mono', terminalSafe([type ?? kind, name].filter(Boolean).join(' '))),
+  ]);
+  const fields = shortTable(Object.entries(descriptor), ([name, value]) => [
+    h('td.wide.mono', name),
+    h('td.right.mono', value),
+  ]);
   return [
-    kernel && [drawOccupancy(kernel), drawResources(kernel, analysis?.pressure.peak)],
+    all.length > 0 && h('details.section', h('summary', 'Arguments'), argumentTable),
+    h('details.section', h('summary', 'Descriptor'), fields),
+  ];
+}
+
+/** `go` selects an instruction. */
+export function drawSummary(
+  { name, demangled, codeSize, kernel }: FunctionRow,
+  model: CodeModel | undefined,
+  go: (index: number) => void,
+): Child {
+  const analysis = model?.analysis;
+  const linkTo = (address: number): HTMLElement =>
+    h(
+      'button.link.mono.place-link',
+      { type: 'button', on: { click: () => model && go(model.indexAt(address)) } },
+      formatAddress(address),
+    );
+  const { peak = 0, peakIndex = 0 } = analysis?.pressure ?? {};
+  const resources = facts([
+    ...(kernel ? resourceFacts(kernel) : []),
+    ['Code', [countOf(codeSize, 'byte'), model && aside(countOf(model.instructions, 'instruction'))]],
+    model && peak > 0 && ['Peak', [countOf(peak, 'live vector register'), ' at ', linkTo(model.addressOf(peakIndex))]],
+  ]);
+  const names = [...new Set([demangled, name])].map((each) => h('p.full-name.mono', terminalSafe(each)));
+  return [
+    section('Resources', resources),
     analysis?.sourceProblem && notice('warning', `There are no source lines. ${analysis.sourceProblem}`),
-    analysis && drawMix(analysis.mix),
-    section(
-      kernel ? 'Kernel' : 'Function',
-      facts([
-        ['Name', h('span.mono', terminalSafe(demangled))],
-        name !== demangled && ['Symbol', h('span.mono', terminalSafe(name))],
-        [
-          'Code',
-          [countOf(codeSize, 'byte'), model && h('span.dim', ` · ${countOf(model.instructions, 'instruction')}`)],
-        ],
-      ]),
-    ),
+    analysis && drawMix(analysis.mix, linkTo),
+    section('Name', names),
+    analysis?.details && drawDetails(analysis.details),
   ];
 }

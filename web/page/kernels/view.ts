@@ -46,6 +46,7 @@ export class KernelsView implements View {
   #rows: FunctionRow[] = [];
   #fileProblems: string[] = [];
   #isLoading = false;
+  #name: string | undefined;
   /** What to select once it is there. */
   #wanted: Parameters = {};
 
@@ -68,6 +69,9 @@ export class KernelsView implements View {
   /** A source file that the selected kernel was compiled from is shown beside it. Any other file is opened. */
   take(files: readonly File[]): void {
     const [binary] = files.filter((file) => !this.#pane.takeSource(file));
+    // A kernel's name is worth waiting for only in another build of the same file.
+    if (binary && this.#name !== undefined && binary.name !== this.#name)
+      this.#wanted = { target: this.#wanted.target };
     if (binary) this.#jobs.start((job) => this.#open(job, binary));
   }
 
@@ -109,6 +113,7 @@ export class KernelsView implements View {
   }
 
   async #open(job: Job, origin: FileOrigin): Promise<void> {
+    this.#name = origin.name;
     const name = terminalSafe(origin.name);
     const targets = new Set<string>();
     this.#fileProblems = [];
