@@ -1,63 +1,20 @@
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
-import { type Machine, perMachine } from '../../codec/machine.ts';
+import type { Machine } from '../../codec/machine.ts';
 import { MAX_WORDS, newWords } from '../../model/bits.ts';
-import { Encoder } from '../../syntax/encoder.ts';
 import { MAX_TEXT_BYTES, printerFor } from '../../syntax/printer.ts';
 import { textOfWords } from '../../syntax/problems.ts';
 import { branchTarget } from '../lines.ts';
 import { patchLine, wordText } from './data.ts';
+import { type Prover, proverFor } from './prover.ts';
 import type { Patch, Sheet } from './sheet.ts';
-import { comment } from './spelling.ts';
+import { comment, writeShort } from './spelling.ts';
 
 const [TAB, NEWLINE] = [9, 10];
 /** Takes the place of a literal in an instruction, to show where its text is. No other operand prints like it. */
 const MARKER = 0x7abcdef1;
 const MARKER_TEXT = /(?:lit(?:64)?\((?:0x(?:7abcdef1)+)\)|0x(?:7abcdef1)+)/g;
 const SHORTEST_FILL = 16;
-const PROVEN_BITS = 15;
-
-/** Tells whether an instruction's text encodes to the same words, and remembers the latest for which it did. */
-class Prover {
-  readonly #encoder: Encoder;
-  /** For each slot: a size, and three words. */
-  readonly #proven = new Int32Array(4 << PROVEN_BITS);
-
-  constructor(machine: Machine) {
-    this.#encoder = new Encoder(machine);
-  }
-
-  encodesTo(text: Uint8Array, start: number, end: number, code: DataView, at: number, size: number): boolean {
-    const proven = this.#proven;
-    const first = code.getInt32(at, true);
-    const second = size > 4 ? code.getInt32(at + 4, true) : 0;
-    const third = size > 8 ? code.getInt32(at + 8, true) : 0;
-    const mixed = Math.imul(first ^ (first >>> 15), 0x297a2d39) ^ second ^ (second >>> 13) ^ third;
-    const slot = (Math.imul(mixed, 0x61c88647) >>> (32 - PROVEN_BITS)) << 2;
-    if (
-      ((proven[slot] ^ size) |
-        (proven[slot + 1] ^ first) |
-        (proven[slot + 2] ^ second) |
-        (proven[slot + 3] ^ third)) ===
-      0
-    )
-      return true;
-
-    const encoder = this.#encoder;
-    if (4 * encoder.encode(text, start, end) !== size) return false;
-    for (let word = 0; 4 * word < size; word++)
-      if (encoder.words[word] !== code.getInt32(at + 4 * word, true)) return false;
-    if (size <= 12) {
-      proven[slot] = size;
-      proven[slot + 1] = first;
-      proven[slot + 2] = second;
-      proven[slot + 3] = third;
-    }
-    return true;
-  }
-}
-
-const proverFor = perMachine((machine) => new Prover(machine));
 
 /** Code is printed in one spelling of 16-bit operands, and assembled by a machine that may take both. */
 export interface Machines {
@@ -103,7 +60,7 @@ export class InstructionWriter {
       output.bytes[line] = TAB;
       if (printer.branches) {
         output.position = printer.lastOperand;
-        output.text(`${this.#sheet.names.get(branchTarget(code, at))}\n`);
+        writeShort(output, `${this.#sheet.names.get(branchTarget(code, at))}\n`);
       } else {
         output.bytes[textEnd] = NEWLINE;
         output.position = textEnd + 1;

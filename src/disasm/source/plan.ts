@@ -99,7 +99,9 @@ export class Plan {
       const start = startOf(kernel) - kernel.section.address;
       if (!sheet || start < 0 || start % KERNEL_ALIGNMENT !== 0) continue;
       sheet.alignments.set(start, KERNEL_ALIGNMENT);
-      const preloads = hasUnifiedVgprs(this.#processor) && decodeDescriptor(kernel.descriptor, this.#processor).user_sgpr_kernarg_preload_length > 0;
+      const preloads =
+        hasUnifiedVgprs(this.#processor) &&
+        decodeDescriptor(kernel.descriptor, this.#processor).user_sgpr_kernarg_preload_length > 0;
       if (!preloads || start + PRELOAD_SKIP >= sheet.section.size) continue;
       sheet.alignments.set(start + PRELOAD_SKIP, KERNEL_ALIGNMENT);
       const message = `the code that loads the arguments must fit in ${PRELOAD_SKIP} bytes: hardware that preloads them starts after those`;

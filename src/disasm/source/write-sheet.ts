@@ -3,7 +3,7 @@ import { SHT_NOBITS } from '../../elf/constants.ts';
 import { patchLine, writeData } from './data.ts';
 import { InstructionWriter, type Machines } from './instructions.ts';
 import type { Patch, Sheet } from './sheet.ts';
-import { plus } from './spelling.ts';
+import { writeShort } from './spelling.ts';
 
 /** Writes the contents of a section: its inserts in order, and between them instructions or data. */
 export function writeSheet(output: Output, sheet: Sheet, machines: Machines): void {
@@ -41,7 +41,7 @@ export function writeSheet(output: Output, sheet: Sheet, machines: Machines): vo
     writeUpTo(insert.offset);
     // Where an earlier block or instruction has taken some of a block's bytes, the rest are written as they are.
     if (insert.size && at > insert.offset) continue;
-    output.text(insert.text(`.${plus(insert.offset - at)}`));
+    writeShort(output, insert.text(insert.offset === at ? '.' : `.${insert.offset - at}`));
     at += insert.size ?? 0;
   }
   writeUpTo(section.size);
