@@ -1,8 +1,16 @@
+import { type KernelDetails, kernelDetails } from '../analysis/kernels/details.ts';
+import { type InstructionMix, instructionMix } from '../analysis/kernels/mix.ts';
+import { type KernelRow, kernelRowMaker, type Launch } from '../analysis/kernels/rows.ts';
 import type { ByteSource } from '../base/source.ts';
 import type { Decompressors } from '../bundle/unpacker.ts';
 import type { Mode } from '../codec/machine.ts';
+import { demangle } from '../demangle/demangle.ts';
+import { decodeUnpadded, type FlowGraph, flowGraph, type Pressure, pressureOf } from '../disasm/flow-data.ts';
 import { instructionsOf, type ObjectPlace, placedInstructions } from '../disasm/records.ts';
 import { programsOf } from '../disasm/routines.ts';
+import { LineTable, type SourceLine } from '../dwarf/line-table.ts';
+import { Blocks } from '../flow/blocks.ts';
+import type { DecodedCode } from '../flow/decoded.ts';
 import { type MachineAt, machinesOf, processorOf } from '../flow/machines.ts';
 import type { Processor, WaveSize } from '../model/processors.ts';
 import { parseMcpu } from '../model/target-id.ts';
@@ -10,8 +18,9 @@ import type { CodeObject } from '../object/code-object.ts';
 import { decodeDescriptor } from '../object/descriptor-fields.ts';
 import type { Entry, EntryKind } from '../object/entry.ts';
 import { findEntries } from '../object/find-entries.ts';
-import type { CodeFunction } from '../object/functions.ts';
-import { type MetadataMap, readMetadata } from '../object/metadata.ts';
+import { type CodeFunction, isKernel, type Kernel } from '../object/functions.ts';
+import { kernelMetadata, type MetadataMap, readMetadata } from '../object/metadata.ts';
+import { selectorFor } from '../object/select-names.ts';
 import type { Instruction } from '../syntax/instruction.ts';
 
 export interface OpenOptions extends Mode {
@@ -35,6 +44,7 @@ export interface GpuFile {
 /** A kernel, or a function that kernels call. */
 export interface GpuFunction {
   readonly name: string;
+  readonly demangled: string;
   readonly address: number;
   /** The bytes of code. */
   readonly size: number;
@@ -43,6 +53,35 @@ export interface GpuFunction {
   readonly descriptor: Readonly<Record<string, number>> | undefined;
   bytes(): Uint8Array;
   instructions(): Generator<Instruction>;
+  flow(): FlowGraph;
+  pressure(): Pressure;
+  mix(): InstructionMix;
+  /** Where the instruction at an address came from, if the object has debug sections. */
+  sourceLine(address: number): SourceLine | undefined;
+}
+
+export interface GpuKernel extends GpuFunction {
+  readonly descriptor: Readonly<Record<string, number>>;
+  /** Its row of `gfxisa kernels`. */
+  resources(launch?: Launch): Promise<KernelRow>;
+  details(): Promise<KernelDetails>;
+}
+
+/** What a `GpuCodeObject` is made of, for the other parts of the library. */
+export interface CodeObjectParts {
+  readonly entry: Entry;
+  readonly mode: Mode;
+}
+
+const parts = new WeakMap<GpuCodeObject, CodeObjectParts>();
+
+export function partsOf(codeObject: GpuCodeObject): CodeObjectParts {
+  return parts.get(codeObject) as CodeObjectParts;
+}
+
+interface KernelReaders {
+  rowOf(kernel: Kernel, launch?: Launch): KernelRow;
+  metadataOf(kernel: Kernel): MetadataMap | undefined;
 }
 
 /** One code object of a file. Nothing of it is read until it is asked for. */
@@ -56,12 +95,15 @@ export class GpuCodeObject {
   #opened: CodeObject | undefined;
   #machineAt: MachineAt | undefined;
   #functions: readonly GpuFunction[] | undefined;
+  #lines: LineTable | undefined;
+  #kernelReaders: Promise<KernelReaders> | undefined;
 
   constructor(entry: Entry, mode: Mode) {
     this.index = entry.index;
     this.target = entry.targetName;
     this.#entry = entry;
     this.#mode = mode;
+    parts.set(this, { entry, mode });
   }
 
   /** The code object version. Only HSA objects have one. */
@@ -75,9 +117,13 @@ export class GpuCodeObject {
     return this.#functions;
   }
 
-  get kernels(): readonly GpuFunction[] {
-    const { functions } = this.#object;
-    return this.functions.filter((_, index) => functions[index].descriptor);
+  get kernels(): readonly GpuKernel[] {
+    return this.functions.filter((each): each is GpuKernel => 'resources' in each);
+  }
+
+  /** The kernels that `--kernel` would select. */
+  findKernels(pattern: string): GpuKernel[] {
+    return selectorFor(pattern)(this.kernels, ({ name }) => name);
   }
 
   /** The whole ELF file. */
@@ -108,12 +154,32 @@ export class GpuCodeObject {
     return { object: this.index, target: this.target };
   }
 
+  #readers(): Promise<KernelReaders> {
+    this.#kernelReaders ??= this.metadata().then((metadata) => ({
+      rowOf: kernelRowMaker(this.#object, metadata),
+      metadataOf: kernelMetadata(metadata),
+    }));
+    return this.#kernelReaders;
+  }
+
+  #kernelMethods(kernel: Kernel): Pick<GpuKernel, 'resources' | 'details'> {
+    return {
+      resources: async (launch) => (await this.#readers()).rowOf(kernel, launch),
+      details: async () =>
+        kernelDetails(this.#object, this.#machines, kernel, (await this.#readers()).metadataOf(kernel)),
+    };
+  }
+
   #describe(code: CodeFunction): GpuFunction {
     const { name, section, address, size, descriptor } = code;
     const object = this.#object;
     const machine = () => this.#machines(section, address);
+    const decoded = (): DecodedCode => decodeUnpadded(machine(), object.codeOf(code));
     return {
       name,
+      get demangled() {
+        return demangle(name);
+      },
       address,
       size,
       get waveSize() {
@@ -124,6 +190,14 @@ export class GpuCodeObject {
       },
       bytes: () => object.codeOf(code),
       instructions: () => placedInstructions(machine(), object.codeOf(code), address, name, this.#place),
+      flow: () => flowGraph(new Blocks(decoded()), address),
+      pressure: () => pressureOf(new Blocks(decoded()), address, isKernel(code)),
+      mix: () => instructionMix(decoded(), address),
+      sourceLine: (at) => {
+        this.#lines ??= new LineTable(object);
+        return this.#lines.at(section, at);
+      },
+      ...(isKernel(code) && this.#kernelMethods(code)),
     };
   }
 }

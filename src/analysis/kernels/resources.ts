@@ -116,3 +116,14 @@ export function argumentsIn(metadata: MetadataMap = {}): KernelArgument[] {
     };
   });
 }
+
+/** How many SGPRs and VGPRs, from the first on, hold something when a kernel starts. */
+export function presetRegisters({ descriptor }: Kernel, processor: Processor): { sgprs: number; vgprs: number } {
+  const fields = descriptorFields(descriptor.format, processor);
+  const total = (names: RegExp): number =>
+    fields.reduce((sum, field) => sum + (names.test(field.name) ? readField(descriptor.bytes, field) : 0), 0);
+  return {
+    sgprs: total(/^(user_sgpr_count|system_sgpr_|enable_sgpr_(workgroup|private_segment_wave))/),
+    vgprs: 1 + total(/vgpr_workitem_id$/),
+  };
+}

@@ -1,0 +1,148 @@
+import { InputError } from '../../base/errors.ts';
+import { demangle } from '../../demangle/demangle.ts';
+import { decodeUnpadded } from '../../disasm/flow-data.ts';
+import { processorOf } from '../../flow/machines.ts';
+import { FIRST_VGPR } from '../../flow/registers.ts';
+import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
+import { type CodeFunction, isKernel } from '../../object/functions.ts';
+import { selectorFor } from '../../object/select-names.ts';
+import { unitCounts, unitsIn } from '../kernels/mix.ts';
+import { presetRegisters } from '../kernels/resources.ts';
+import { type Aligner, loadAligner } from './align.ts';
+import { type Build, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
+import { countMatched, type DiffLine, hasDifferences, hunksOf, matchExactly, matchRenamed } from './code-diff.ts';
+import type { IsPreset } from './renaming.ts';
+import { CodeTexts } from './texts.ts';
+
+export interface DiffOptions {
+  /** Count renamed registers as changes. */
+  readonly exact?: boolean;
+  /** Only the kernels and functions that this selects, as `--kernel` does. */
+  readonly kernel?: string;
+  /** The unchanged instructions around each change: 3 unless given, and `Infinity` for all. */
+  readonly context?: number;
+}
+
+/** By name, the figures that differ. */
+export type Changes = Readonly<Record<string, { readonly before: number; readonly after: number }>>;
+
+/** How one kernel or function differs between two builds. Plain data. */
+export interface KernelDiff {
+  readonly status: 'added' | 'removed' | 'changed' | 'same';
+  readonly kind: 'kernel' | 'function';
+  /** In the later build, if it is in that. */
+  readonly target: string;
+  readonly name: string;
+  readonly demangled: string;
+  /** Figures of the kernel's row, and fields of its descriptor. */
+  readonly resources: Changes;
+  /** Instructions by unit. */
+  readonly mix: Changes;
+  /** How many instructions. */
+  readonly removed: number;
+  readonly added: number;
+  readonly hunks: readonly (readonly DiffLine[])[];
+}
+
+const ROW_FIGURES = [
+  'vgprs',
+  'agprs',
+  'sgprs',
+  'allocatedVgprs',
+  'allocatedSgprs',
+  'lds',
+  'scratch',
+  'vgprSpills',
+  'sgprSpills',
+  'wavefrontSize',
+  'workgroupSize',
+  'maxWorkgroupSize',
+  'occupancy',
+] as const;
+/** The fields of a descriptor that hold an address, or that the figures above or the size of the code stand for. */
+const COVERED_FIELDS = /entry_byte_offset|^granulated_.*gpr_count|segment_fixed_size|^wavefront_size32|^inst_pref_size/;
+
+type Figures = Readonly<Record<string, number | null>>;
+type Comparison = Pick<KernelDiff, 'resources' | 'mix' | 'removed' | 'added' | 'hunks'>;
+
+const NO_DIFFERENCE: Comparison = { resources: {}, mix: {}, removed: 0, added: 0, hunks: [] };
+
+/** One function of one build. */
+interface Side extends Opened {
+  readonly code: CodeFunction;
+}
+
+/** Compares every kernel and function of two builds. */
+export async function* diffBuilds(before: Build, after: Build, options: DiffOptions = {}): AsyncGenerator<KernelDiff> {
+  const align = await loadAligner();
+  const all = pairUp(membersOf(before), membersOf(after));
+  const { kernel } = options;
+  const pairs = kernel === undefined ? all : selectorFor(kernel)(all, ([old, now]) => (now ?? old)?.name ?? '');
+  if (pairs.length === 0) {
+    throw new InputError(`no kernel or function ${kernel === undefined ? 'is in either file' : `matches '${kernel}'`}`);
+  }
+  const openers = [opener(before), opener(after)];
+  for (const pair of pairs) {
+    const sides: (Side | undefined)[] = [];
+    for (const [place, member] of pair.entries()) {
+      const opened = member && (await openers[place](member.entry));
+      sides.push(member && opened && { ...opened, code: opened.object.functions[member.index] });
+    }
+    const [old, now] = sides;
+    const { name, entry } = (pair[1] ?? pair[0]) as Member;
+    const comparison = old && now ? compare(align, old, now, options) : NO_DIFFERENCE;
+    const differs = comparison.hunks.length > 0 || Object.keys(comparison.resources).length > 0;
+    yield {
+      status: !old ? 'added' : !now ? 'removed' : differs ? 'changed' : 'same',
+      kind: (now ?? old)?.code.descriptor ? 'kernel' : 'function',
+      target: entry.targetName,
+      name,
+      demangled: demangle(name),
+      ...comparison,
+    };
+  }
+}
+
+function changesIn(before: Figures, after: Figures, keys = Object.keys({ ...before, ...after })): Changes {
+  const figures = keys.map((key) => [key, { before: before[key] ?? 0, after: after[key] ?? 0 }] as const);
+  return Object.fromEntries(figures.filter(([, change]) => change.before !== change.after));
+}
+
+function figuresOf({ code, object, rowOf }: Side): Figures {
+  if (!isKernel(code)) return {};
+  const row = rowOf(code);
+  const { format, bytes } = code.descriptor;
+  const fields = descriptorFields(format, processorOf(object)).filter(({ name }) => !COVERED_FIELDS.test(name));
+  return Object.fromEntries([
+    ...ROW_FIGURES.map((key) => [key, row[key]]),
+    ...fields.map((field) => [field.name, readField(bytes, field)]),
+  ]);
+}
+
+function presetOf({ code, object }: Side): IsPreset | undefined {
+  if (!isKernel(code)) return undefined;
+  const processor = processorOf(object);
+  const { sgprs, vgprs } = presetRegisters(code, processor);
+  return (register) => register < sgprs || (register >= processor.limits.sgprs && register < FIRST_VGPR + vgprs);
+}
+
+function compare(align: Aligner, old: Side, now: Side, { exact, context = 3 }: DiffOptions): Comparison {
+  const resources = changesIn(figuresOf(old), figuresOf(now));
+  const [before, after] = [old, now].map(({ code, object, machineAt, names }) => {
+    const bytes = object.codeOf(code);
+    return new CodeTexts(decodeUnpadded(machineAt(code.section, code.address), bytes), bytes, code, names);
+  });
+  const partners = exact ? matchExactly(align, before, after) : matchRenamed(align, before, after, presetOf(old));
+  if (!hasDifferences(partners, after)) return { ...NO_DIFFERENCE, resources };
+
+  const [oldSize, newSize] = [before, after].map(({ code }) => ({ codeSize: code.offsets[code.count] }));
+  const [oldMix, newMix] = [unitCounts(before.code), unitCounts(after.code)];
+  const matched = countMatched(partners);
+  return {
+    resources: { ...resources, ...changesIn(oldSize, newSize) },
+    mix: changesIn(oldMix, newMix, unitsIn(oldMix, newMix)),
+    removed: before.code.count - matched,
+    added: after.code.count - matched,
+    hunks: hunksOf(before, after, partners, context),
+  };
+}
