@@ -1,11 +1,9 @@
-import { encodeLines } from '../asm/encode-lines.ts';
-import { SourceText } from '../asm/source-text.ts';
 import { InputError } from '../base/errors.ts';
-import { utf8Bytes } from '../base/output.ts';
 import { type Machine, type Mode, machineFor } from '../codec/machine.ts';
 import type { Processor } from '../model/processors.ts';
 import { parseMcpu } from '../model/target-id.ts';
 import { decodeInstructions, type Instruction } from '../syntax/instruction.ts';
+import { assemble } from './assemble.ts';
 import { type Bytes, toBytes } from './bytes.ts';
 
 /** Machine code: 32-bit words, or their little-endian bytes. */
@@ -42,19 +40,13 @@ export class Target {
     return decodeInstructions(this.#machine, bytes.slice());
   }
 
-  /** Encodes one instruction from each line. Throws a `SourceError` for the first line that is wrong. */
+  /** Source to bare code. Throws a `SourceError` for the first line that is wrong. */
   encode(text: string): Uint32Array {
-    const source = new SourceText('<input>', utf8Bytes(text));
-    const all: number[] = [];
-    encodeLines(this.#machine, source, {
-      instruction(words, count) {
-        for (let index = 0; index < count; index++) all.push(words[index]);
-      },
-      error(offset, message) {
-        throw source.error(offset, message);
-      },
-    });
-    return Uint32Array.from(all);
+    const { processor, wave64, halves } = this.#machine;
+    const bytes = assemble(text, { target: processor.name, wave64, halves, format: 'raw' });
+    const words = new Uint32Array(Math.ceil(bytes.length / 4));
+    new Uint8Array(words.buffer).set(bytes);
+    return words;
   }
 }
 

@@ -1,13 +1,14 @@
 import { hasText } from '../base/bytes.ts';
 import { SourceError } from '../base/errors.ts';
-import { terminalSafe } from '../base/safe-text.ts';
+import { NEWLINE, RETURN } from '../lexer/tokens.ts';
+import { textOf } from '../lexer/words.ts';
+import { CONTEXT, describeAt } from './place.ts';
 
-const [NEWLINE, RETURN] = [10, 13];
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
-/** How much of a line is shown on either side of a fault. */
-const CONTEXT_BYTES = 200;
 
-const utf8 = new TextDecoder();
+export function withoutByteOrderMark(bytes: Uint8Array): Uint8Array {
+  return hasText(bytes, BYTE_ORDER_MARK) ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
+}
 
 /** UTF-8 text, kept as bytes, that can say where an offset is. */
 export class SourceText {
@@ -20,7 +21,7 @@ export class SourceText {
 
   constructor(name: string, bytes: Uint8Array) {
     this.name = name;
-    this.bytes = hasText(bytes, BYTE_ORDER_MARK) ? bytes.subarray(BYTE_ORDER_MARK.length) : bytes;
+    this.bytes = withoutByteOrderMark(bytes);
     this.#lineEnd = this.endOfLine(0);
   }
 
@@ -45,15 +46,10 @@ export class SourceText {
   /** `FILE:LINE:COLUMN: error: …`, the line, and a caret. */
   describe(offset: number, severity: 'error' | 'warning', message: string): string {
     this.#moveTo(offset);
-    const start = Math.max(this.#lineStart, offset - CONTEXT_BYTES);
-    const end = Math.min(this.trimReturn(this.#lineEnd), offset + CONTEXT_BYTES);
-    const place = `${this.name}:${this.#line}:${offset - this.#lineStart + 1}`;
-    const caret = `${' '.repeat(this.#show(start, offset).length)}^`;
-    return `${terminalSafe(`${place}: ${severity}: ${message}`)}\n${this.#show(start, end)}\n${caret}\n`;
-  }
-
-  #show(start: number, end: number): string {
-    return terminalSafe(utf8.decode(this.bytes.subarray(start, end)).replaceAll('\t', '        '));
+    const start = Math.max(this.#lineStart, offset - CONTEXT);
+    const end = Math.min(this.trimReturn(this.#lineEnd), offset + CONTEXT);
+    const position = { file: this.name, line: this.#line, column: offset - this.#lineStart + 1 };
+    return describeAt(position, `${severity}: ${message}`, textOf(this.bytes, start, offset), textOf(this.bytes, offset, end));
   }
 
   #moveTo(offset: number): void {

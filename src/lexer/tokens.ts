@@ -9,6 +9,9 @@ export const FLOAT = 3;
 export const STRING = 4;
 export const UNKNOWN = 5;
 
+export const NEWLINE = 10;
+export const RETURN = 13;
+export const BACKSLASH = code('\\');
 export const COMMA = code(',');
 export const COLON = code(':');
 export const MINUS = code('-');
@@ -36,3 +39,5 @@ export function kindOf(operator: string): number {
 export const TWO_CHARACTER_OPERATORS: ReadonlySet<number> = new Set(
   ['<<', '>>', '<=', '>=', '==', '!=', '<>', '&&', '||'].map(kindOf),
 );
+
+export const RIGHT_SHIFT = kindOf('>>');

@@ -10,6 +10,10 @@ export class Word {
   /** What it means as a register, and the register file that said so. */
   register: unknown = undefined;
   registerFile: unknown = undefined;
+  /** What the assembler keeps under this name. */
+  symbol: unknown = undefined;
+  macro: unknown = undefined;
+  directive: unknown = undefined;
 
   constructor(text: string, id: number, hash: number) {
     this.text = text;
@@ -22,18 +26,18 @@ export function textOf(source: Uint8Array, start: number, end: number): string {
   return decoder.decode(source.subarray(start, end));
 }
 
-/** Finds the word for some ASCII bytes without making a string of them. */
+/** Finds the word for some bytes without making a string of them. */
 export class WordTable {
-  private slots: (Word | undefined)[] = new Array(1024).fill(undefined);
+  private slots: (Word | undefined)[] = new Array(256).fill(undefined);
   private count = 0;
 
   find(source: Uint8Array, start: number, end: number, hash: number): Word {
     for (let word = this.slots[hash & (this.slots.length - 1)]; word !== undefined; word = word.next) {
+      if (word.hash !== hash) continue;
       const text = word.text;
-      if (word.hash !== hash || text.length !== end - start) continue;
       let i = 0;
       while (i < text.length && text.charCodeAt(i) === source[start + i]) i++;
-      if (i === text.length) return word;
+      if (i === text.length ? i === end - start : text === textOf(source, start, end)) return word;
     }
     if (this.count >= this.slots.length) this.grow();
     return this.insert(new Word(textOf(source, start, end), this.count++, hash));

@@ -31,6 +31,10 @@ export interface DescriptorField extends BitRange {
    */
   readonly source: 'directive' | 'derived' | 'none';
   readonly signed?: boolean;
+  /** Its value where source does not give it, if that is not 0. */
+  readonly initial?: number | undefined;
+  /** How many user SGPRs each unit of its value takes. */
+  readonly sgprs?: number | undefined;
 }
 
 interface Row extends DescriptorField {
@@ -74,17 +78,17 @@ const KD_FIELDS: readonly Row[] = [
   row('float_round_mode_32', RSRC1 + 12, 2),
   row('float_round_mode_16_64', RSRC1 + 14, 2),
   row('float_denorm_mode_32', RSRC1 + 16, 2),
-  row('float_denorm_mode_16_64', RSRC1 + 18, 2),
-  row('dx10_clamp', RSRC1 + 21, 1, { on: generations(6, 11), oldName: 'enable_dx10_clamp' }),
-  row('ieee_mode', RSRC1 + 23, 1, { on: generations(6, 11), oldName: 'enable_ieee_mode' }),
+  row('float_denorm_mode_16_64', RSRC1 + 18, 2, { initial: 3 }),
+  row('dx10_clamp', RSRC1 + 21, 1, { on: generations(6, 11), oldName: 'enable_dx10_clamp', initial: 1 }),
+  row('ieee_mode', RSRC1 + 23, 1, { on: generations(6, 11), oldName: 'enable_ieee_mode', initial: 1 }),
   row('fp16_overflow', RSRC1 + 26, 1, { on: generations(9) }),
   row('flat_scratch_is_nv', RSRC1 + 27, 1, { source: 'none', on: isGfx125 }),
   row('workgroup_processor_mode', RSRC1 + 29, 1, {
     on: (processor) => generations(10)(processor) && !isGfx125(processor),
     oldName: 'enable_wgp_mode',
   }),
-  row('memory_ordered', RSRC1 + 30, 1, { on: generations(10), oldName: 'enable_mem_ordered' }),
-  row('forward_progress', RSRC1 + 31, 1, { on: generations(10), oldName: 'enable_fwd_progress' }),
+  row('memory_ordered', RSRC1 + 30, 1, { on: generations(10), oldName: 'enable_mem_ordered', initial: 1 }),
+  row('forward_progress', RSRC1 + 31, 1, { on: generations(10), oldName: 'enable_fwd_progress', initial: 1 }),
   row('round_robin_scheduling', RSRC1 + 21, 1, { on: generations(12) }),
 
   row('system_sgpr_private_segment_wavefront_offset', RSRC2, 1, {
@@ -94,7 +98,7 @@ const KD_FIELDS: readonly Row[] = [
   row('enable_private_segment', RSRC2, 1, { on: (processor) => !setsUpScratch(processor) }),
   row('user_sgpr_count', RSRC2 + 1, 5, { on: (processor) => !isGfx125(processor), oldName: 'user_sgpr_count' }),
   row('user_sgpr_count', RSRC2 + 1, 6, { on: isGfx125 }),
-  row('system_sgpr_workgroup_id_x', RSRC2 + 7, 1, { oldName: 'enable_sgpr_workgroup_id_x' }),
+  row('system_sgpr_workgroup_id_x', RSRC2 + 7, 1, { oldName: 'enable_sgpr_workgroup_id_x', initial: 1 }),
   row('system_sgpr_workgroup_id_y', RSRC2 + 8, 1, { oldName: 'enable_sgpr_workgroup_id_y' }),
   row('system_sgpr_workgroup_id_z', RSRC2 + 9, 1, { oldName: 'enable_sgpr_workgroup_id_z' }),
   row('system_sgpr_workgroup_info', RSRC2 + 10, 1, { oldName: 'enable_sgpr_workgroup_info' }),
@@ -109,17 +113,17 @@ const KD_FIELDS: readonly Row[] = [
 
   row('user_sgpr_private_segment_buffer', FLAGS, 1, {
     on: setsUpScratch,
-    oldName: 'enable_sgpr_private_segment_buffer',
+    oldName: 'enable_sgpr_private_segment_buffer', sgprs: 4,
   }),
-  row('user_sgpr_dispatch_ptr', FLAGS + 1, 1, { oldName: 'enable_sgpr_dispatch_ptr' }),
-  row('user_sgpr_queue_ptr', FLAGS + 2, 1, { oldName: 'enable_sgpr_queue_ptr' }),
-  row('user_sgpr_kernarg_segment_ptr', FLAGS + 3, 1, { oldName: 'enable_sgpr_kernarg_segment_ptr' }),
-  row('user_sgpr_dispatch_id', FLAGS + 4, 1, { oldName: 'enable_sgpr_dispatch_id' }),
-  row('user_sgpr_flat_scratch_init', FLAGS + 5, 1, { on: setsUpScratch, oldName: 'enable_sgpr_flat_scratch_init' }),
-  row('user_sgpr_private_segment_size', FLAGS + 6, 1, { oldName: 'enable_sgpr_private_segment_size' }),
+  row('user_sgpr_dispatch_ptr', FLAGS + 1, 1, { oldName: 'enable_sgpr_dispatch_ptr', sgprs: 2 }),
+  row('user_sgpr_queue_ptr', FLAGS + 2, 1, { oldName: 'enable_sgpr_queue_ptr', sgprs: 2 }),
+  row('user_sgpr_kernarg_segment_ptr', FLAGS + 3, 1, { oldName: 'enable_sgpr_kernarg_segment_ptr', sgprs: 2 }),
+  row('user_sgpr_dispatch_id', FLAGS + 4, 1, { oldName: 'enable_sgpr_dispatch_id', sgprs: 2 }),
+  row('user_sgpr_flat_scratch_init', FLAGS + 5, 1, { on: setsUpScratch, oldName: 'enable_sgpr_flat_scratch_init', sgprs: 2 }),
+  row('user_sgpr_private_segment_size', FLAGS + 6, 1, { oldName: 'enable_sgpr_private_segment_size', sgprs: 1 }),
   row('wavefront_size32', WAVE32_BIT, 1, { on: generations(10), oldName: 'enable_wavefront_size32' }),
   row('uses_dynamic_stack', FLAGS + 11, 1),
-  row('user_sgpr_kernarg_preload_length', FLAGS + 16, 7),
+  row('user_sgpr_kernarg_preload_length', FLAGS + 16, 7, { sgprs: 1 }),
   row('user_sgpr_kernarg_preload_offset', FLAGS + 23, 9),
 ];
 
@@ -181,6 +185,25 @@ export function descriptorFields(format: Descriptor['format'], processor: Proces
     field.oldName ? row(field.oldName, field.bit, field.width, { signed: field.signed }) : [],
   );
   return [...shared, ...OLD_FIELDS].sort((a, b) => a.bit - b.bit);
+}
+
+/** The directives that set no field of their own, from which the derived fields follow. */
+export function descriptorInputs(processor: Processor): string[] {
+  return [
+    'next_free_vgpr',
+    'next_free_sgpr',
+    'reserve_vcc',
+    ...(hasUnifiedVgprs(processor) ? ['accum_offset'] : []),
+    ...(generations(7)(processor) && setsUpScratch(processor) ? ['reserve_flat_scratch'] : []),
+    ...(generations(8)(processor) ? ['reserve_xnack_mask'] : []),
+  ];
+}
+
+/** A negative value is stored in two's complement. */
+export function writeField(bytes: Uint8Array, { bit, width }: BitRange, value: number): void {
+  for (let at = bit, rest = value; at < bit + width; at++, rest = Math.floor(rest / 2)) {
+    bytes[at >> 3] = (bytes[at >> 3] & ~(1 << (at & 7))) | ((rest & 1) << (at & 7));
+  }
 }
 
 export function readField(bytes: Uint8Array, { bit, width, signed }: BitRange & { signed?: boolean }): number {

@@ -10,59 +10,67 @@ export interface EncodeError {
   message: string;
   /** In bytes, from the start of the source. */
   offset: number;
+  token: number;
 }
 
 /** Turns lines of source into words. */
 export class Encoder {
   /** The instruction that was last encoded. */
   readonly words: Words;
-  readonly error: EncodeError = { message: '', offset: 0 };
-  private readonly machine: Machine;
-  private readonly line = new Line();
-  private readonly draft = new Draft();
+  readonly error: EncodeError = { message: '', offset: 0, token: 0 };
+  readonly machine: Machine;
+  readonly draft = new Draft();
+  private readonly line: Line;
   /** What each mnemonic that has been seen stands for, by its word's id. */
-  private readonly mnemonics = new Map<number, Candidate[] | string>();
+  private readonly mnemonics = [] as (Candidate[] | string | undefined)[];
 
-  constructor(machine: Machine) {
+  constructor(machine: Machine, line = new Line()) {
+    this.line = line;
     this.machine = machine;
     this.words = this.draft.words;
   }
 
   /** Encodes one line. Returns the number of words, 0 if the line holds no instruction, or -1 with `error` set. */
   encode(source: Uint8Array, start: number, end: number): number {
-    const { line, draft } = this;
-    line.read(source, start, end);
-    if (line.kind() === END) return 0;
-    if (line.kind() !== WORD) return this.fail('expected an instruction', 0);
-    const mnemonic = line.words[0];
-    let candidates = this.mnemonics.get(mnemonic.id);
+    this.line.read(source, start, end);
+    return this.line.kind() === END ? 0 : this.encodeTokens();
+  }
+
+  /** As `encode`, for the instruction that begins at the line's current token. */
+  encodeTokens(): number {
+    const { line, draft, mnemonics } = this;
+    const first = line.at;
+    if (line.kind() !== WORD) return this.fail('expected an instruction', first);
+    const mnemonic = line.words[first];
+    while (mnemonics.length <= mnemonic.id) mnemonics.push(undefined);
+    let candidates = mnemonics[mnemonic.id];
     if (candidates === undefined) {
       candidates = candidatesFor(this.machine, mnemonic.text);
-      this.mnemonics.set(mnemonic.id, candidates);
+      mnemonics[mnemonic.id] = candidates;
     }
-    if (typeof candidates === 'string') return this.fail(candidates, 0);
+    if (typeof candidates === 'string') return this.fail(candidates, first);
     for (const candidate of candidates) {
-      line.at = 1;
+      line.at = first + 1;
       if (candidate.parse(line, draft)) return candidate.form.encoding.size / 4 + draft.literalWords;
     }
-    return this.explain(candidates);
+    return this.explain(candidates, first);
   }
 
   /**
    * Reports why the likeliest form failed: the one that knows most of the line's modifiers, and then the one that got
    * furthest. At a tie it is the long encoding, which allows the most.
    */
-  private explain(candidates: readonly Candidate[]): -1 {
+  private explain(candidates: readonly Candidate[], first: number): -1 {
     const { line, draft } = this;
-    const words = line.words.slice(1, line.kinds.indexOf(END));
+    const words = line.words.slice(first + 1, line.count);
     let best = -1;
     for (const candidate of candidates) {
       if (candidate.withoutVcc) continue;
       const { modifiers, encoding } = candidate.form;
-      line.at = 1;
+      line.at = first + 1;
       candidate.parse(line, draft);
       const known = modifiers.filter((modifier) => words.some(({ text }) => modifier.startsWith(text))).length;
-      const score = 2 * (known * (words.length + 3) + candidate.progress) + (encoding.suffix === '_e64' ? 1 : 0);
+      const score = 2 * (known * (line.count + 2) + candidate.progress) + (encoding.suffix === '_e64' ? 1 : 0);
       if (score <= best) continue;
       best = score;
       this.fail(line.errorMessage, line.errorToken);
@@ -72,6 +80,7 @@ export class Encoder {
 
   private fail(message: string, token: number): -1 {
     this.error.message = message;
+    this.error.token = token;
     this.error.offset = this.line.starts[token];
     return -1;
   }

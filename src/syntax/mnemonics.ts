@@ -1,7 +1,7 @@
 // From a mnemonic as it is written to the forms that it may stand for, or to why there are none.
 import { nearest } from '../base/nearest.ts';
 import type { Form } from '../codec/form.ts';
-import type { Machine } from '../codec/machine.ts';
+import { type Machine, perMachine } from '../codec/machine.ts';
 import { processorsAtHand, tableOf } from '../model/tables.ts';
 import { Vcc } from '../operands/simple-operands.ts';
 import { Candidate } from './candidate.ts';
@@ -16,8 +16,16 @@ function runsInMode({ traits }: Form, { wave64, halves }: Machine): boolean {
   return halves === 'always' || traits.spelling !== 'halves' || traits.anyMode !== undefined;
 }
 
+const knownOn = perMachine(() => new Map<string, Candidate[]>());
+
 /** The candidates in the order to try them, or a message if there are none. */
 export function candidatesFor(machine: Machine, written: string): Candidate[] | string {
+  const candidates = knownOn(machine).get(written) ?? findCandidates(machine, written);
+  if (typeof candidates !== 'string') knownOn(machine).set(written, candidates);
+  return candidates;
+}
+
+function findCandidates(machine: Machine, written: string): Candidate[] | string {
   const text = written.toLowerCase();
   const suffix = SUFFIX.exec(text)?.[0] ?? '';
   const name = text.slice(0, text.length - suffix.length);

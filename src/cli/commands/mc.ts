@@ -1,7 +1,10 @@
+import { assembleProgram } from '../../asm/assemble-program.ts';
+import { abiOfSystem } from '../../asm/target-state.ts';
+import { programOptions, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
 import { UsageError } from '../../base/errors.ts';
 import { Output, type Sink } from '../../base/output.ts';
 import { machineFor } from '../../codec/machine.ts';
-import { formatTargetId } from '../../model/target-id.ts';
+import { formatTargetId, type TargetId } from '../../model/target-id.ts';
 import { replaceFile } from '../../node/replace-file.ts';
 import { descriptorSink, STDERR, STDOUT } from '../../node/stdio.ts';
 import { defineCommand } from '../command.ts';
@@ -9,28 +12,31 @@ import type { Options } from '../flags.ts';
 import { onlyFile, readTextInput } from '../input.ts';
 import { Translator } from '../mc/translator.ts';
 import { EXIT } from '../messages.ts';
-import { checkTriple, LLVM_TARGET_FLAGS, llvmMode, readFeatures, readMode, requiredTarget } from '../target-flags.ts';
+import { checkTriple, LLVM_TARGET_FLAGS, llvmMode, readMode, requiredTarget } from '../target-flags.ts';
 
 const FLAGS = {
   triple: { value: 'TRIPLE', help: 'One that starts with amdgcn' },
   arch: { value: 'amdgcn', help: 'The only architecture' },
   ...LLVM_TARGET_FLAGS,
-  assemble: { help: 'The input is instructions, one to a line (the default)' },
+  assemble: { help: 'The input is source (the default)' },
   disassemble: { help: 'The input is bytes: 0x00 0x00 0x81 0xbf' },
   hex: { help: 'With -disassemble, the bytes are pairs of hex digits: 000081bf' },
   'show-encoding': { help: "Print each instruction's bytes" },
-  filetype: { value: 'asm|null', help: 'Print instructions (the default), or only check them' },
+  filetype: { value: 'asm|obj|null', help: 'Print text (the default), write a relocatable object, or only check' },
+  ...SOURCE_FLAGS,
+  'amdhsa-code-object-version': { value: 'N', help: 'The version for source that names none' },
   o: { short: 'o', value: 'FILE', help: 'Write to this file, if there is no error' },
 } as const;
 
 export const run = defineCommand({
   name: 'mc',
   usage: '[FILE] [options]',
-  about: `Stands in for llvm-mc on single instructions, both ways. Without a file it reads standard input.
+  about: `Stands in for llvm-mc, both ways. Without a file it reads standard input.
 Options take one dash or two.`,
   flags: FLAGS,
   examples: [
     '-triple=amdgcn-amd-amdhsa -mcpu=gfx942 -show-encoding instructions.s',
+    '-triple=amdgcn-amd-amdhsa -mcpu=gfx90a -filetype=obj -I include --defsym batch=16 conv.s -o conv.o',
     '-arch=amdgcn -mcpu=gfx1100 -mattr=+wavefrontsize64 -disassemble bytes.txt',
   ],
 
@@ -39,6 +45,14 @@ Options take one dash or two.`,
     const { processor } = requiredTarget(options);
     const machine = machineFor(processor, llvmMode(processor, readMode(options)));
     const source = await readTextInput(operands.length > 0 ? onlyFile(operands) : '-');
+    const { o: path = '-', triple, 'amdhsa-code-object-version': version } = options;
+    const settings = {
+      ...programOptions(options),
+      mode: { wave64: machine.wave64, halves: machine.halves },
+      abi: abiOfSystem(triple?.split('-')[2]),
+      version: version === undefined ? undefined : Number(version),
+    };
+    if (options.filetype === 'obj') return saveAssembly(assembleProgram(source, settings), path);
 
     function translate(sink: Sink): boolean {
       const output = new Output(options.filetype === 'null' ? () => {} : sink);
@@ -47,35 +61,34 @@ Options take one dash or two.`,
       if (options.disassemble) {
         translator.disassemble(options.hex ?? false);
       } else {
-        output.text(targetDirective(options));
-        translator.assemble();
+        output.text(targetDirective(triple, settings.target as TargetId));
+        const assembly = assembleProgram(source, { ...settings, format: 'text', listener: translator });
+        output.flush();
+        showMessages(assembly);
+        translator.failed = assembly.failed;
       }
       output.flush();
       messages.flush();
       return !translator.failed;
     }
 
-    const { o: path = '-' } = options;
     const succeeded = path === '-' ? translate(descriptorSink(STDOUT)) : replaceFile(path, translate);
     return succeeded ? EXIT.fine : EXIT.badInput;
   },
 });
 
-function checkOptions({ triple, arch, filetype, assemble, disassemble }: Options<typeof FLAGS>): void {
+function checkOptions(options: Options<typeof FLAGS>): void {
+  const { triple, arch, filetype, assemble, disassemble, 'amdhsa-code-object-version': version = '6' } = options;
+  if (!/^[2-6]$/.test(version)) throw new UsageError('the code object version must be from 2 to 6');
+  if (filetype === 'obj' && disassemble) throw new UsageError('-disassemble gives text, and no object');
   checkTriple(triple, arch);
-  if (filetype && !['asm', 'null'].includes(filetype)) throw new UsageError(`-filetype=${filetype} is not supported`);
+  if (filetype && !['asm', 'obj', 'null'].includes(filetype)) throw new UsageError(`-filetype=${filetype} is not supported`);
   if (assemble && disassemble) throw new UsageError('give either -assemble or -disassemble');
 }
 
 /** What LLVM prints ahead of source for the HSA run time. */
-function targetDirective(options: Options<typeof FLAGS>): string {
-  const [, vendor, system, environment = ''] = options.triple?.split('-') ?? [];
+function targetDirective(triple: string | undefined, target: TargetId): string {
+  const [, vendor, system, environment = ''] = triple?.split('-') ?? [];
   if (system !== 'amdhsa') return '';
-  const target = requiredTarget(options);
-  const features = readFeatures(options);
-  const [xnack, sramecc] = (['xnack', 'sramecc'] as const).map((name) =>
-    target.processor[name] ? (features[name] ?? target[name]) : undefined,
-  );
-  const id = formatTargetId({ processor: target.processor, xnack, sramecc });
-  return `\t.amdgcn_target "amdgcn-${vendor || 'unknown'}-amdhsa-${environment}-${id}"\n`;
+  return `\t.amdgcn_target "amdgcn-${vendor || 'unknown'}-amdhsa-${environment}-${formatTargetId(target)}"\n`;
 }

@@ -1,4 +1,8 @@
-import { encodeLines } from '../../asm/encode-lines.ts';
+import { isRelative } from '../../asm/fixups.ts';
+import type { Listener } from '../../asm/types.ts';
+import { textOf } from '../../lexer/words.ts';
+import { fieldWidth, MAX_WORDS, sliceField, writeField } from '../../model/bits.ts';
+import type { Fixup } from '../../operands/draft.ts';
 import type { SourceText } from '../../asm/source-text.ts';
 import type { Output } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
@@ -12,14 +16,18 @@ const TEXT_COLUMNS = 40;
 const COMMENT_BYTES = 256;
 const [TAB, NEWLINE, SPACE, COMMA, CLOSING_BRACKET] = [9, 10, 32, 44, 93];
 const COMMENT_START = Buffer.from('; encoding: [');
+/** Stands for a value that is not known yet, so that the printer shows where its text belongs. */
+const PLACEHOLDER = 0x7a5c;
+const byteText = (byte: number): string => `0x${byte.toString(16).padStart(2, '0')}`;
 /** `0x00` to `0xff`, each as one little-endian store. */
 const BYTE_TEXTS = Int32Array.from({ length: 256 }, (_, byte) =>
-  Buffer.from(`0x${byte.toString(16).padStart(2, '0')}`).readInt32LE(),
+  Buffer.from(byteText(byte)).readInt32LE(),
 );
 
 /** Prints the instructions of one input as llvm-mc does, and reports every fault in it. */
-export class Translator {
+export class Translator implements Listener {
   failed = false;
+  readonly #code = new DataView(new ArrayBuffer(4 * MAX_WORDS));
   readonly #machine: Machine;
   readonly #printer: Printer;
   readonly #source: SourceText;
@@ -36,16 +44,29 @@ export class Translator {
     this.#showsEncoding = showsEncoding;
   }
 
-  assemble(): void {
-    let code: DataView | undefined;
-    encodeLines(this.#machine, this.#source, {
-      instruction: (words, count) => {
-        code ??= new DataView(words.buffer, words.byteOffset, words.byteLength);
-        this.#finishLine(code, 0, this.#printText(code, 0, 4 * count), 4 * count);
-      },
-      error: (offset, message) => this.#fail(offset, message),
-      blank: () => this.#output.text('\n'),
-    });
+  instruction(words: Int32Array, count: number, fixup?: Fixup, operand?: string): void {
+    const code = this.#code;
+    if (fixup) writeField(words, sliceField(fixup.field, 0, 32), PLACEHOLDER);
+    for (let i = 0; i < count; i++) code.setInt32(4 * i, words[i], true);
+    const textEnd = this.#printText(code, 0, 4 * count);
+    if (fixup) this.#finishWithFixup(textEnd, 4 * count, fixup, operand as string);
+    else this.#finishLine(code, 0, textEnd, 4 * count);
+  }
+
+  text(text: string): void {
+    this.#output.text(`${text}\n`);
+  }
+
+  /** The operand is shown as it was written, and its bytes as `A`. */
+  #finishWithFixup(textEnd: number, size: number, { kind, field, expression }: Fixup, operand: string): void {
+    const output = this.#output;
+    const placeholder = new RegExp(`(lit(64)?\\()?0x${PLACEHOLDER.toString(16)}\\)?|${PLACEHOLDER}$`);
+    const text = textOf(output.bytes, output.position, textEnd).replace(placeholder, () => operand);
+    const [offset, length] = [field[0] >> 3, fieldWidth(field) >> 3];
+    const bytes = Array.from({ length: size }, (_, at) => (at >= offset && at < offset + length ? 'A' : byteText(this.#code.getUint8(at))));
+    const name = kind === 'branch' ? 'fixup_si_sopp_br' : `FK_${isRelative(expression) ? 'PCRel' : 'Data'}_${length}`;
+    const note = `${' '.repeat(TEXT_COLUMNS)};   fixup A - offset: ${offset}, value: ${operand}, kind: ${name}`;
+    this.text(this.#showsEncoding ? `${text.padEnd(TEXT_COLUMNS)} ${COMMENT_START}${bytes}]\n${note}` : text);
   }
 
   disassemble(hex: boolean): void {

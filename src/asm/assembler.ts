@@ -1,0 +1,277 @@
+import { type Machine, machineFor } from '../codec/machine.ts';
+import { SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS } from '../elf/constants.ts';
+import type { Expression } from '../lexer/expression.ts';
+import type { Integer } from '../lexer/operators.ts';
+import { COLON, END, EQUALS, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
+import { fieldWidth } from '../model/bits.ts';
+import type { Processor } from '../model/processors.ts';
+import type { TargetId } from '../model/target-id.ts';
+import { Encoder } from '../syntax/encoder.ts';
+import { DebugState } from './directives/debug.ts';
+import { directiveFor, runDirective } from './directives/index.ts';
+import { callMacro, MacroState } from './directives/macros.ts';
+import { assign, defineLabel } from './directives/symbols.ts';
+import { isNumber, whyNoNumber } from './evaluate.ts';
+import type { Patch } from './fixups.ts';
+import { MAX_EXPANDED_MESSAGES, MAX_OUTPUT_BYTES } from './limits.ts';
+import { ENTRY_COUNT, ENTRY_WORDS, LineCache } from './line-cache.ts';
+import type { Macro } from './macro.ts';
+import { diagnosticAt, mainLineOf, type Place, positionOf, Refusal } from './place.ts';
+import { textOfFile } from './reader.ts';
+import { Section, type SectionHeader } from './section.ts';
+import { Statement } from './statement.ts';
+import { SymbolTable } from './symbol-table.ts';
+import { TargetState } from './target-state.ts';
+import type { Diagnostic, MappedInstruction, ProgramOptions, SourceFile } from './types.ts';
+
+/** Below this many instructions, a cache of lines costs more than it saves. */
+const CACHE_AFTER = 500;
+const HASH = 35;
+
+/** What one pass over a program takes from the pass before it. */
+export interface Pass {
+  /** The sizes that depend on later lines, in the order in which they are needed. */
+  readonly guesses: readonly Integer[];
+  /** Whether instructions of either wave size are taken, as the kernels have both. */
+  readonly eitherWave: boolean;
+}
+
+/** One pass over a program. It holds the state that directives work on. */
+export class Assembler extends Statement {
+  readonly options: ProgramOptions;
+  readonly target: TargetState;
+  readonly symbols: SymbolTable = new SymbolTable(this);
+  readonly macros: MacroState = new MacroState(this);
+  readonly debug: DebugState = new DebugState();
+  readonly sections = new Map<string, Section>();
+  section: Section;
+  previousSection: Section | undefined;
+  readonly sectionStack: [Section, Section | undefined][] = [];
+  /** The open conditionals: where each began, and whether its `.else` has come. */
+  readonly conditionals: { readonly place: Place; hasElse: boolean }[] = [];
+  readonly patches: Patch[] = [];
+  /** What must wait until all symbols are defined. */
+  readonly atEnd: (() => void)[] = [];
+  readonly guessed: { readonly value: Integer; readonly expression: Expression; readonly place: Place }[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  readonly printed: string[] = [];
+  readonly map: MappedInstruction[] = [];
+  failed = false;
+  hasEnded = false;
+  /** The token at which the current directive stands. */
+  directive = 0;
+  private readonly pass: Pass;
+  private encoder: Encoder | undefined;
+  private otherEncoder: Encoder | undefined;
+  private cache: LineCache | undefined;
+  private instructions = 0;
+  private filledBytes = 0;
+  private expandedMessages = 0;
+
+  constructor(source: SourceFile, options: ProgramOptions, pass: Pass) {
+    super(textOfFile(source.name, source.bytes));
+    this.options = options;
+    this.pass = pass;
+    this.target = new TargetState(options, source.bytes);
+    this.line.scope = this.symbols;
+    this.section = this.sectionFor({ name: '.text', type: SHT_PROGBITS, flags: SHF_ALLOC | SHF_EXECINSTR });
+    this.section.alignment = 4;
+    for (const [name, value] of Object.entries(options.defines ?? {})) {
+      Object.assign(this.symbols.named(name), { value, isRedefinable: true, isListed: true });
+    }
+  }
+
+  /** Reads the whole program. False if it had to give up. */
+  run(): boolean {
+    while (!this.hasEnded) {
+      const refusal = this.attempt(() => this.readStatements());
+      if (refusal?.isFatal) return false;
+      if (this.expandedMessages < MAX_EXPANDED_MESSAGES) continue;
+      this.report(this.place(0), 'error', `stopping after ${MAX_EXPANDED_MESSAGES} messages from macros and repetitions`);
+      return false;
+    }
+    for (const { place } of this.conditionals) this.report(place, 'error', 'this has no .endif');
+    return true;
+  }
+
+  /** Does some work, and reports the refusal that ends it, if one does. */
+  attempt(work: () => void): Refusal | undefined {
+    try {
+      work();
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.report(error.place, 'error', error.message);
+      return error;
+    }
+  }
+
+  report(place: Place, severity: Diagnostic['severity'], message: string): void {
+    if (severity === 'error') this.failed = true;
+    if (place.caller && place.caller.kind !== 'include' && ++this.expandedMessages > MAX_EXPANDED_MESSAGES + 1) return;
+    this.diagnostics.push(diagnosticAt(place, severity, message));
+  }
+
+  targetId(): TargetId {
+    const message = 'the source names no target; add .amdgcn_target, or give one, such as --mcpu gfx942';
+    const target = this.target.settle();
+    if (target) return target;
+    throw new Refusal(message, this.place(0), true);
+  }
+
+  processor(): Processor {
+    return this.targetId().processor;
+  }
+
+  machine(): Machine {
+    return this.target.machineOf(this.targetId());
+  }
+
+  sectionFor(header: SectionHeader): Section {
+    const key = [header.name, header.group?.name, header.linkedTo?.name, header.unique].join('\0');
+    const section = this.sections.get(key) ?? new Section(header, this.sections.size);
+    this.sections.set(key, section);
+    return section;
+  }
+
+  /** Adds zeros to the current section, where the source chooses how many. Gives the offset of the first. */
+  reserve(length: number): number {
+    this.filledBytes += length;
+    if (this.filledBytes <= MAX_OUTPUT_BYTES) return this.section.extend(length);
+    throw new Refusal(`the output would be larger than ${MAX_OUTPUT_BYTES} bytes`, this.place(this.directive), true);
+  }
+
+  /** Reads a number that decides a size. If it depends on later lines, the pass before says what it will be. */
+  size(): Integer {
+    const first = this.line.at;
+    const expression = this.expression();
+    const now = this.symbols.evaluate(expression);
+    if (isNumber(now)) return now.constant;
+    const value = this.pass.guesses[this.guessed.length] ?? 0;
+    this.guessed.push({ value, expression, place: this.place(first, this.line.at - 1) });
+    return value;
+  }
+
+  /** The value of an expression that must have one by now. */
+  numberOf(expression: Expression, place: Place): Integer {
+    const value = this.symbols.evaluate(expression);
+    if (isNumber(value)) return value.constant;
+    throw new Refusal(whyNoNumber(value), place);
+  }
+
+  /** For when a line may no longer do what it did. */
+  forgetLines(): void {
+    this.cache?.forget();
+  }
+
+  private readStatements(): void {
+    const { line } = this;
+    while (!this.hasEnded && this.expandedMessages < MAX_EXPANDED_MESSAGES) {
+      if (this.cache !== undefined && !this.section.isEmptyInFile) this.copyKnownLines(this.cache);
+      if (this.next()) this.statement();
+      else if (line.openComment >= 0) this.refuseOpenComment();
+      else if (!this.resume()) this.hasEnded = true;
+    }
+  }
+
+  private refuseOpenComment(): never {
+    const start = this.line.openComment;
+    this.line.openComment = -1;
+    throw new Refusal('this comment is never closed', this.placeOfBytes(start, start + 2));
+  }
+
+  private copyKnownLines(cache: LineCache): void {
+    const { frame, section } = this;
+    const { view, end, bytes } = frame.text;
+    const { pool } = cache;
+    let { position, line } = frame;
+    while (position < end) {
+      const entry = cache.find(view, position, bytes.length);
+      if (entry === 0) break;
+      section.appendWords(pool, entry + ENTRY_WORDS, pool[entry + ENTRY_COUNT]);
+      position += cache.length;
+      line++;
+    }
+    frame.position = position;
+    frame.line = line;
+  }
+
+  private statement(): void {
+    const { line } = this;
+    if (line.count === 0 && line.starts[0] >= line.next - 2) this.options.listener?.text('');
+    while (line.nextKind() === COLON && this.isLabel()) defineLabel(this);
+    const first = line.at;
+    const kind = line.kinds[first];
+    if (kind === END || kind === HASH) return;
+    const word = line.words[first];
+    this.directive = first;
+    if (line.nextKind() === EQUALS) {
+      const name = this.name();
+      line.at++;
+      assign(this, name, true);
+      this.expectEnd();
+      this.options.listener?.text(line.text(first));
+    } else if (word.macro !== undefined) {
+      callMacro(this, word.macro as Macro);
+    } else {
+      word.directive ??= directiveFor(word.text);
+      if (word.directive) runDirective(this, word);
+      else this.instruction(first);
+    }
+  }
+
+  /** Two colons join the halves of a dual-issue instruction. */
+  private isLabel(): boolean {
+    const kind = this.line.kind();
+    return (kind === WORD || kind === INTEGER || kind === STRING) && this.line.kinds[this.line.at + 2] !== COLON;
+  }
+
+  private instruction(first: number): void {
+    const { line, section, symbols, cache } = this;
+    const reads = symbols.reads;
+    this.encoder ??= new Encoder(this.machine(), line);
+    let encoder = this.encoder;
+    let count = encoder.encodeTokens();
+    if (count < 0 && this.pass.eitherWave) {
+      const { processor, wave64, halves } = encoder.machine;
+      this.otherEncoder ??= new Encoder(machineFor(processor, { wave64: !wave64, halves }), line);
+      line.at = first;
+      count = this.otherEncoder.encodeTokens();
+      if (count > 0) encoder = this.otherEncoder;
+    }
+    if (count < 0 || section.isEmptyInFile) {
+      const message = count < 0 ? encoder.error.message : `${section.header.name} can hold only zeros`;
+      this.report(this.place(count < 0 ? encoder.error.token : first), 'error', message);
+      return;
+    }
+    if (encoder.draft.fixup !== undefined || cache === undefined) this.noteInstruction(encoder, count, first);
+    else if (symbols.reads === reads && first === 0 && cache.length === line.next - this.lineStart) cache.keep(encoder.words, count);
+    section.appendWords(encoder.words, 0, count);
+  }
+
+  /** All that only some instructions or some runs need. */
+  private noteInstruction({ draft: { fixup }, words }: Encoder, count: number, first: number): void {
+    const { section, options } = this;
+    if (fixup) {
+      const { kind, field, expression, start, end } = fixup;
+      const [offset, size] = [section.size + (field[0] >> 3), fieldWidth(field) >> 3];
+      this.patches.push({ kind, section, offset, size, expression, place: this.place(start, end - 1) });
+    }
+    options.listener?.instruction(words, count, fixup, fixup && this.line.text(fixup.start, fixup.end));
+    if (options.map) this.mapInstruction(count, first);
+    else if (!options.listener && ++this.instructions === CACHE_AFTER) this.cache ??= new LineCache();
+  }
+
+  private mapInstruction(count: number, first: number): void {
+    const place = this.place(first);
+    const { file, line, column } = positionOf(place);
+    let call: Place | undefined;
+    const mainLine = mainLineOf(place);
+    for (let caller = place.caller; caller; caller = caller.place.caller) {
+      if (caller.kind === 'macro') call = caller.place;
+    }
+    const { index: section, size: offset } = this.section;
+    const { loc } = this.debug;
+    this.map.push({ section, offset, size: 4 * count, file, line, column, call: call && positionOf(call), mainLine, loc });
+  }
+}

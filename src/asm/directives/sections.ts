@@ -1,0 +1,151 @@
+import * as elf from '../../elf/constants.ts';
+import { AT, COMMA, END, INTEGER, PERCENT, STRING } from '../../lexer/tokens.ts';
+import type { Assembler } from '../assembler.ts';
+import type { Section, SectionHeader } from '../section.ts';
+import type { Directives } from './index.ts';
+
+const FLAGS: Readonly<Record<string, number>> = {
+  w: elf.SHF_WRITE,
+  a: elf.SHF_ALLOC,
+  x: elf.SHF_EXECINSTR,
+  M: elf.SHF_MERGE,
+  S: elf.SHF_STRINGS,
+  o: elf.SHF_LINK_ORDER,
+  G: elf.SHF_GROUP,
+  T: elf.SHF_TLS,
+  R: elf.SHF_GNU_RETAIN,
+  e: elf.SHF_EXCLUDE,
+};
+const WORD_FLAGS = new Map([['alloc', 'a'], ['write', 'w'], ['execinstr', 'x']]);
+const HASH = 35;
+
+const TYPES = new Map([
+  ['progbits', elf.SHT_PROGBITS],
+  ['nobits', elf.SHT_NOBITS],
+  ['note', elf.SHT_NOTE],
+  ['init_array', 14],
+  ['fini_array', 15],
+  ['preinit_array', 16],
+  ['llvm_offloading', 0x6fff4c0b],
+]);
+
+/** What a name implies. */
+const STANDARD: readonly (readonly [RegExp, string, string])[] = [
+  [/^\.(text(\.|$)|init$|fini$)/, 'ax', 'progbits'],
+  [/^\.rodata(\.|1?$)/, 'a', 'progbits'],
+  [/^\.data(\.|1?$)/, 'aw', 'progbits'],
+  [/^\.bss(\.|$)/, 'aw', 'nobits'],
+  [/^\.init_array(\.|$)/, 'aw', 'init_array'],
+  [/^\.fini_array(\.|$)/, 'aw', 'fini_array'],
+  [/^\.note/, '', 'note'],
+];
+
+export function sectionFlags(letters: string): number {
+  return [...letters].reduce((flags, letter) => flags | FLAGS[letter], 0) >>> 0;
+}
+
+function standardHeader(name: string): SectionHeader {
+  const [, letters = '', type = 'progbits'] = STANDARD.find(([pattern]) => pattern.test(name)) ?? [];
+  return { name, flags: sectionFlags(letters), type: TYPES.get(type) as number };
+}
+
+export function standardSection(asm: Assembler, name: string): Section {
+  return asm.sectionFor(standardHeader(name));
+}
+
+function switchTo(asm: Assembler, section: Section): void {
+  asm.previousSection = asm.section;
+  asm.section = section;
+}
+
+function readSubsection(asm: Assembler): void {
+  if (asm.line.kind() !== END && asm.integer() !== 0) asm.fail('subsections are not supported', asm.line.at - 1);
+}
+
+function readFlags(asm: Assembler): number {
+  const { line } = asm;
+  const token = line.at;
+  let letters = '';
+  if (line.kind() === HASH) {
+    asm.list(() => {
+      asm.expect(HASH);
+      letters += WORD_FLAGS.get(asm.name().text) ?? '#';
+    });
+  } else {
+    letters = asm.string();
+  }
+  if (/^(0x[\da-f]+|\d+)$/i.test(letters)) return Number(letters);
+  if ([...letters].every((letter) => letter in FLAGS)) return sectionFlags(letters);
+  return asm.fail(`the flags of a section are ${Object.keys(FLAGS).join(', ')}`, token);
+}
+
+function readType(asm: Assembler): number {
+  const { line } = asm;
+  if (!line.skip(AT)) line.skip(PERCENT);
+  if (line.kind() === INTEGER) return asm.range('the type', 0, 2 ** 32 - 1);
+  return TYPES.get(asm.name().text) ?? asm.fail(`the types of a section are ${[...TYPES.keys()].join(', ')}`, line.at - 1);
+}
+
+/** `name, "flags", @type, entry size, linked symbol, group, comdat, unique, number`, as far as the flags need. */
+function readSection(asm: Assembler): Section {
+  const { line } = asm;
+  const first = line.at;
+  if (line.kind() === END) asm.fail('expected the name of a section');
+  const isQuoted = line.kind() === STRING;
+  while (!isQuoted && line.kind() !== END && line.kind() !== COMMA) line.at++;
+  const standard = standardHeader(isQuoted ? asm.string() : line.text(first, line.at));
+  if (!line.skip(COMMA)) return asm.sectionFor(standard);
+
+  const flags = (standard.flags | readFlags(asm)) >>> 0;
+  const type = line.skip(COMMA) ? readType(asm) : standard.type;
+  function after<Result>(flag: string, read: () => Result): Result | undefined {
+    if (!(flags & FLAGS[flag])) return undefined;
+    asm.expect(COMMA);
+    return read();
+  }
+  function skipWord(word: string): boolean {
+    const found = line.kind() === COMMA && line.words[line.at + 1].text === word;
+    if (found) line.at += 2;
+    return found;
+  }
+  const entrySize = after('M', () => asm.range('the size of an entry', 1, 2 ** 32 - 1));
+  const linkedTo = after('o', () => (line.skip(INTEGER) ? undefined : asm.symbols.of(asm.name())));
+  const group = after('G', () => asm.symbols.of(asm.name()));
+  const comdat = skipWord('comdat');
+  const unique = skipWord('unique') && line.skip(COMMA) ? asm.range('the number', 0, 2 ** 32 - 2) : undefined;
+  const section = asm.sectionFor({ name: standard.name, flags, type, entrySize, linkedTo, group, comdat, unique });
+  if (section.header.flags !== flags) asm.fail(`${standard.name} had other flags before`, first);
+  return section;
+}
+
+function standard(name: string): (asm: Assembler) => void {
+  return (asm) => {
+    switchTo(asm, standardSection(asm, name));
+    readSubsection(asm);
+  };
+}
+
+export const SECTIONS: Directives = {
+  '.text': standard('.text'),
+  '.data': standard('.data'),
+  '.rodata': standard('.rodata'),
+  '.bss': standard('.bss'),
+  '.hsatext': standard('.text'),
+  '.subsection': readSubsection,
+  '.section': (asm) => switchTo(asm, readSection(asm)),
+  '.pushsection'(asm) {
+    const section = readSection(asm);
+    asm.sectionStack.push([asm.section, asm.previousSection]);
+    switchTo(asm, section);
+  },
+  '.popsection'(asm) {
+    [asm.section, asm.previousSection] = asm.sectionStack.pop() ?? asm.fail('this follows no .pushsection', asm.directive);
+  },
+  '.previous': (asm) => switchTo(asm, asm.previousSection ?? asm.fail('there is no previous section', asm.directive)),
+  '.ident'(asm) {
+    const section = asm.sectionFor({ name: '.comment', type: elf.SHT_PROGBITS, flags: sectionFlags('MS'), entrySize: 1 });
+    if (section.size === 0) section.extend(1);
+    section.append(asm.bytes());
+    section.extend(1);
+  },
+};

@@ -1,0 +1,159 @@
+// Metadata from YAML to MessagePack, with the types and the order of keys that LLVM gives it.
+import { Encoder } from '@msgpack/msgpack';
+import { EVENT_ID, type Event, getScalarValue, parseEvents, SCALAR_STYLE, type ScalarEvent, YAMLException } from 'js-yaml';
+import { MAX_METADATA_VALUES } from './limits.ts';
+import { ByteBuffer } from './section.ts';
+
+type Scalar = string | number | bigint | boolean | null | { readonly float: number };
+type Node = Scalar | Node[] | Mapping;
+
+class Mapping extends Map<Node, Node> {
+  /** Where its first key stands in the text. */
+  position = 0;
+}
+
+export class MetadataFault extends Error {
+  readonly position: number;
+
+  constructor(message: string, position: number) {
+    super(`in the metadata: ${message}`);
+    this.position = position;
+  }
+}
+
+const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o[0-7]+|0[0-7]*|[1-9]\d*)$/i;
+const FLOAT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
+const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+/** Keys whose value is text whatever it looks like: an argument may well be named `n`. */
+const TEXT_KEYS: readonly Node[] = ['.name', '.symbol', '.type_name', '.language'];
+
+const REQUIRED: Readonly<Record<string, string>> = {
+  '': 'amdhsa.version amdhsa.kernels',
+  'amdhsa.kernels':
+    '.name .symbol .kernarg_segment_size .group_segment_fixed_size .private_segment_fixed_size .kernarg_segment_align .wavefront_size .sgpr_count .vgpr_count .max_flat_workgroup_size',
+  '.args': '.size .offset .value_kind',
+};
+
+/** As in LLVM, quotes do not make a number text; only the tag `!str` does. */
+function scalarOf(text: string, tag: string): Scalar {
+  if (tag === '!str' || text[0] === '_' || /^\.[a-z]/.test(text)) return text;
+  if (tag === '!nil') return null;
+  const [, sign, digits] = (tag !== '!float' && INTEGER.exec(text)) || [];
+  if (digits) {
+    const value = (sign ? -1n : 1n) * BigInt(digits.replace(/^0(?=\d)/, '0o'));
+    if (value >= -(2n ** 31n) && value < 2n ** 32n) return Number(value);
+    if (value >= -(2n ** 63n) && value < 2n ** 64n) return value;
+  }
+  if (TRUE.test(text) || FALSE.test(text)) return TRUE.test(text);
+  return FLOAT.test(text) ? { float: Number(text) } : text;
+}
+
+function treeOf(yaml: string, events: readonly Event[], isHsa: boolean): Node {
+  const anchors = new Map<string, Node>();
+  let next = 1;
+  const positionAt = (index: number): number => Math.max((events[index] as ScalarEvent | undefined)?.valueStart ?? 0, 0);
+
+  function read(role: Node | undefined): Node {
+    const event = events[next++];
+    if (!event || event.type === EVENT_ID.POP || event.type === EVENT_ID.DOCUMENT) return null;
+    const anchor = event.anchorStart < 0 ? '' : yaml.slice(event.anchorStart, event.anchorEnd);
+    if (event.type === EVENT_ID.ALIAS) {
+      if (anchors.has(anchor)) return anchors.get(anchor) as Node;
+      throw new MetadataFault(`there is no anchor ${anchor}`, event.anchorStart);
+    }
+    const node = event.type === EVENT_ID.SCALAR ? readScalar(event, role) : event.type === EVENT_ID.MAPPING ? readMapping() : readList();
+    if (anchor) anchors.set(anchor, node);
+    return node;
+  }
+
+  function readScalar(event: ScalarEvent, role: Node | undefined): Node {
+    const text = getScalarValue(yaml, event);
+    if (isHsa && TEXT_KEYS.includes(role ?? null)) return text;
+    if (text === '' && event.style === SCALAR_STYLE.PLAIN && event.tagStart < 0) return [];
+    // PAL registers are written with their names: `0x2c0a (SPI_SHADER_PGM_RSRC1_PS)`.
+    const bare = role === undefined && !isHsa ? text.replace(/^(0x[\da-f]+|\d+) \(\w+\)$/i, '$1') : text;
+    return scalarOf(bare, event.tagStart < 0 ? '' : yaml.slice(event.tagStart, event.tagEnd));
+  }
+
+  function readList(): Node {
+    const list: Node[] = [];
+    while (events[next].type !== EVENT_ID.POP) list.push(read(null));
+    next++;
+    return list;
+  }
+
+  function readMapping(): Node {
+    const mapping = new Mapping();
+    mapping.position = positionAt(next);
+    while (events[next].type !== EVENT_ID.POP) {
+      const position = positionAt(next);
+      const key = read(undefined);
+      if (mapping.has(key)) throw new MetadataFault(`${key} is given twice`, position);
+      mapping.set(key, read(key));
+    }
+    next++;
+    return mapping;
+  }
+  return read(null);
+}
+
+function verify(node: Node, role: string, position: number): void {
+  if (!(node instanceof Mapping)) throw new MetadataFault(`expected a map${role && ` in ${role}`}`, position);
+  const missing = REQUIRED[role].split(' ').filter((key) => !node.has(key));
+  if (missing.length) throw new MetadataFault(`this lacks ${missing.join(', ')}`, node.position);
+  const key = role === '' ? 'amdhsa.kernels' : '.args';
+  const list = role === key ? [] : (node.get(key) ?? []);
+  if (!Array.isArray(list)) throw new MetadataFault(`${key} must be a list`, node.position);
+  for (const item of list) verify(item, key, node.position);
+}
+
+/** Numbers come before text. */
+function byKey([a]: [Node, Node], [b]: [Node, Node]): number {
+  return Number(typeof a === 'string') - Number(typeof b === 'string') || ((a as string) < (b as string) ? -1 : 1);
+}
+
+/** The library takes no keys that are numbers, which PAL has, so it is given the scalars one by one. */
+function pack(root: Node): Uint8Array {
+  const output = new ByteBuffer();
+  const encoder = new Encoder({ useBigInt64: true });
+  const floats = new Encoder({ forceFloat32: true, forceIntegerToFloat: true });
+  const doubles = new Encoder({ forceIntegerToFloat: true });
+  let values = 0;
+
+  function writeCount(count: number, short: number, long: number): void {
+    const size = count < 16 ? 0 : count < 2 ** 16 ? 2 : 4;
+    output.appendInteger(size ? long + (size >> 2) : short + count, 1);
+    for (let i = size - 1; i >= 0; i--) output.appendInteger(count >> (8 * i), 1);
+  }
+
+  function write(node: Node): void {
+    if (++values > MAX_METADATA_VALUES) throw new MetadataFault(`there are more than ${MAX_METADATA_VALUES} values`, 0);
+    if (node instanceof Mapping) {
+      writeCount(node.size, 0x80, 0xde);
+      for (const entry of [...node].sort(byKey)) entry.forEach(write);
+    } else if (Array.isArray(node)) {
+      writeCount(node.length, 0x90, 0xdc);
+      node.forEach(write);
+    } else if (typeof node === 'object' && node) {
+      const fitsSingle = Math.abs(node.float) >= 2 ** -126 && Number.isFinite(Math.fround(node.float));
+      output.append((fitsSingle ? floats : doubles).encodeSharedRef(node.float));
+    } else {
+      output.append(encoder.encodeSharedRef(node));
+    }
+  }
+  write(root);
+  return output.contents();
+}
+
+export function packMetadata(yaml: string, isHsa: boolean): Uint8Array {
+  let events: Event[];
+  try {
+    events = parseEvents(yaml, {});
+  } catch (error) {
+    throw error instanceof YAMLException ? new MetadataFault(error.reason, error.mark?.position ?? 0) : error;
+  }
+  const root = treeOf(yaml, events, isHsa);
+  if (isHsa) verify(root, '', 0);
+  return pack(root);
+}
