@@ -39,7 +39,8 @@ export class AssemblyError extends SourceError {
   }
 }
 
-const bytesOf = (contents: string | Bytes): Uint8Array => (typeof contents === 'string' ? utf8Bytes(contents) : toBytes(contents));
+const bytesOf = (contents: string | Bytes): Uint8Array =>
+  typeof contents === 'string' ? utf8Bytes(contents) : toBytes(contents);
 
 /** Source to a code object. Throws an `AssemblyError` if the source is wrong. */
 export function assemble(source: string | Bytes, options: AssembleOptions = {}): Uint8Array {

@@ -106,7 +106,11 @@ function outputOf(asm: Assembler, program: Program, { places }: ObjectBuilder): 
 function bareCode(asm: Assembler, { sections }: Program): Uint8Array | undefined {
   const code = sections.filter(({ flags, bytes }) => flags & SHF_EXECINSTR && bytes.length > 0);
   if (code.length < 2) return (code[0] ?? sections[0]).bytes;
-  asm.report(asm.place(0), 'error', `bare code is one section, and there is code in both ${code[0].name} and ${code[1].name}`);
+  asm.report(
+    asm.place(0),
+    'error',
+    `bare code is one section, and there is code in both ${code[0].name} and ${code[1].name}`,
+  );
   return undefined;
 }
 

@@ -64,6 +64,7 @@ export class Assembler extends Statement {
   private encoder: Encoder | undefined;
   private otherEncoder: Encoder | undefined;
   private cache: LineCache | undefined;
+  private hasGivenUp = false;
   private instructions = 0;
   private filledBytes = 0;
   private expandedMessages = 0;
@@ -84,10 +85,14 @@ export class Assembler extends Statement {
   /** Reads the whole program. False if it had to give up. */
   run(): boolean {
     while (!this.hasEnded) {
-      const refusal = this.attempt(() => this.readStatements());
-      if (refusal?.isFatal) return false;
+      this.attempt(() => this.readStatements());
+      if (this.hasGivenUp) return false;
       if (this.expandedMessages < MAX_EXPANDED_MESSAGES) continue;
-      this.report(this.place(0), 'error', `stopping after ${MAX_EXPANDED_MESSAGES} messages from macros and repetitions`);
+      this.report(
+        this.place(0),
+        'error',
+        `stopping after ${MAX_EXPANDED_MESSAGES} messages from macros and repetitions`,
+      );
       return false;
     }
     for (const { place } of this.conditionals) this.report(place, 'error', 'this has no .endif');
@@ -95,14 +100,13 @@ export class Assembler extends Statement {
   }
 
   /** Does some work, and reports the refusal that ends it, if one does. */
-  attempt(work: () => void): Refusal | undefined {
+  attempt(work: () => void): void {
     try {
       work();
-      return undefined;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.report(error.place, 'error', error.message);
-      return error;
+      if (error.isFatal) this.hasEnded = this.hasGivenUp = true;
     }
   }
 
@@ -245,7 +249,8 @@ export class Assembler extends Statement {
       return;
     }
     if (encoder.draft.fixup !== undefined || cache === undefined) this.noteInstruction(encoder, count, first);
-    else if (symbols.reads === reads && first === 0 && cache.length === line.next - this.lineStart) cache.keep(encoder.words, count);
+    else if (symbols.reads === reads && first === 0 && cache.length === line.next - this.lineStart)
+      cache.keep(encoder.words, count);
     section.appendWords(encoder.words, 0, count);
   }
 
@@ -272,6 +277,16 @@ export class Assembler extends Statement {
     }
     const { index: section, size: offset } = this.section;
     const { loc } = this.debug;
-    this.map.push({ section, offset, size: 4 * count, file, line, column, call: call && positionOf(call), mainLine, loc });
+    this.map.push({
+      section,
+      offset,
+      size: 4 * count,
+      file,
+      line,
+      column,
+      call: call && positionOf(call),
+      mainLine,
+      loc,
+    });
   }
 }

@@ -45,7 +45,8 @@ export class Evaluator {
   /** With `keepsAliases`, a relocation can name a symbol that is set to an address and that other objects see. */
   evaluate(expression: Expression, depth = 0, keepsAliases = false): Value {
     if (typeof expression !== 'object') return { constant: expression };
-    if (depth > MAX_EVALUATION_DEPTH) return failure(`symbols depend on each other more than ${MAX_EVALUATION_DEPTH} deep`);
+    if (depth > MAX_EVALUATION_DEPTH)
+      return failure(`symbols depend on each other more than ${MAX_EVALUATION_DEPTH} deep`);
     if (expression instanceof Reference) {
       const { symbol } = expression;
       let value = this.valueOf(symbol, depth + 1);
@@ -73,7 +74,9 @@ export class Evaluator {
     const b = this.evaluate(right, depth);
     if (a.problem || b.problem) return a.problem ? a : b;
     if (operator === PLUS || operator === MINUS) return sum(operator, a, b);
-    return this.compute([a, b], ([x, y]) => (left === undefined ? applyUnary(operator, y) : applyBinary(operator, x, y)));
+    return this.compute([a, b], ([x, y]) =>
+      left === undefined ? applyUnary(operator, y) : applyBinary(operator, x, y),
+    );
   }
 
   private compute(operands: readonly Value[], apply: (numbers: Integer[]) => Integer | undefined): Value {
@@ -89,7 +92,8 @@ export class Evaluator {
 function sum(operator: number, a: Value, b: Value): Value {
   let constant = applyBinary(operator, a.constant, b.constant) as Integer;
   let fromLabels = a.fromLabels || b.fromLabels;
-  if (b.relocation && (operator === MINUS || a.relocation)) return failure('a relocation can only be added, and only one');
+  if (b.relocation && (operator === MINUS || a.relocation))
+    return failure('a relocation can only be added, and only one');
   const added = [a.plus, operator === PLUS ? b.plus : b.minus];
   const subtracted = [a.minus, operator === PLUS ? b.minus : b.plus];
   for (let i = 0; i < 4; i++) {
@@ -103,7 +107,11 @@ function sum(operator: number, a: Value, b: Value): Value {
   const twice = [added, subtracted].find((pair) => pair[0] && pair[1]);
   if (twice) {
     const missing = [...added, ...subtracted].find((symbol) => symbol && !symbol.isDefined);
-    return failure(missing ? `'${missing.name}' has no value here` : `'${twice[0]?.name}' and '${twice[1]?.name}' are addresses, which cannot be added`);
+    return failure(
+      missing
+        ? `'${missing.name}' has no value here`
+        : `'${twice[0]?.name}' and '${twice[1]?.name}' are addresses, which cannot be added`,
+    );
   }
   const relocation = a.relocation || b.relocation;
   return { constant, plus: added[0] ?? added[1], minus: subtracted[0] ?? subtracted[1], relocation, fromLabels };

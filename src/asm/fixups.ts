@@ -43,7 +43,8 @@ export function fits(value: Integer, size: number): boolean {
 /** In a literal, an address stands for its distance from the literal, unless something is subtracted from it. */
 export function isRelative(expression: Expression | undefined): boolean {
   if (expression instanceof Reference) return !ABSOLUTE.includes(expression.relocation);
-  if (!(expression instanceof Operation) || (expression.operator === MINUS && expression.left !== undefined)) return false;
+  if (!(expression instanceof Operation) || (expression.operator === MINUS && expression.left !== undefined))
+    return false;
   return isRelative(expression.left) || isRelative(expression.right);
 }
 
@@ -63,7 +64,10 @@ function storeBranch(patch: Patch, distance: Integer): undefined {
 
 function refuseUndefined({ kind, place }: Patch, { plus }: Value, isFinal: boolean): void {
   if (!plus || plus.isDefined || !(isFinal || plus.isTemporary || kind === 'branch')) return;
-  throw new Refusal(`${kind === 'branch' ? 'the label ' : ''}'${plus.name.replace(/^\.L(\d+f)$/, '$1')}' is not defined`, place);
+  throw new Refusal(
+    `${kind === 'branch' ? 'the label ' : ''}'${plus.name.replace(/^\.L(\d+f)$/, '$1')}' is not defined`,
+    place,
+  );
 }
 
 function forcedRelocation(patch: Patch, value: Value, symbols: Evaluator): Relocation {
@@ -91,7 +95,10 @@ export function applyPatch(patch: Patch, symbols: Evaluator, isFinal: boolean): 
   const addend = minus ? add(value.constant, offset - minus.offset) : value.constant;
   const relative = minus !== undefined || kind === 'branch' || (kind === 'literal' && isRelative(patch.expression));
   const isLocal = (plus.binding ?? elf.STB_LOCAL) === elf.STB_LOCAL;
-  if (plus.section === section && (relocation ? isFinal && RELATIVE.includes(relocation) : relative && (isLocal || isFinal))) {
+  if (
+    plus.section === section &&
+    (relocation ? isFinal && RELATIVE.includes(relocation) : relative && (isLocal || isFinal))
+  ) {
     const distance = add(addend, plus.offset - offset);
     return kind === 'branch' ? storeBranch(patch, distance) : store(patch, distance, relocation);
   }

@@ -48,7 +48,7 @@ function alignTo(values: readonly Integer[]): Integer | undefined {
 }
 
 export const BUILTINS: Readonly<Record<string, Builtin>> = {
-  max: { arguments: 0, apply: (values) => values.reduce((a, b) => (a > b ? a : b)) },
+  max: { arguments: 0, apply: (values) => values.reduce((a, b) => (BigInt(a) > BigInt(b) ? a : b)) },
   or: { arguments: 0, apply: (values) => values.reduce((a, b) => toInteger(BigInt(a) | BigInt(b))) },
   alignto: { arguments: 2, apply: alignTo },
   extrasgprs: {

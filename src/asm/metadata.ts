@@ -1,6 +1,14 @@
 // Metadata from YAML to MessagePack, with the types and the order of keys that LLVM gives it.
 import { Encoder } from '@msgpack/msgpack';
-import { EVENT_ID, type Event, getScalarValue, parseEvents, SCALAR_STYLE, type ScalarEvent, YAMLException } from 'js-yaml';
+import {
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  parseEvents,
+  SCALAR_STYLE,
+  type ScalarEvent,
+  YAMLException,
+} from 'js-yaml';
 import { MAX_METADATA_VALUES } from './limits.ts';
 import { ByteBuffer } from './section.ts';
 
@@ -52,7 +60,8 @@ function scalarOf(text: string, tag: string): Scalar {
 function treeOf(yaml: string, events: readonly Event[], isHsa: boolean): Node {
   const anchors = new Map<string, Node>();
   let next = 1;
-  const positionAt = (index: number): number => Math.max((events[index] as ScalarEvent | undefined)?.valueStart ?? 0, 0);
+  const positionAt = (index: number): number =>
+    Math.max((events[index] as ScalarEvent | undefined)?.valueStart ?? 0, 0);
 
   function read(role: Node | undefined): Node {
     const event = events[next++];
@@ -62,7 +71,12 @@ function treeOf(yaml: string, events: readonly Event[], isHsa: boolean): Node {
       if (anchors.has(anchor)) return anchors.get(anchor) as Node;
       throw new MetadataFault(`there is no anchor ${anchor}`, event.anchorStart);
     }
-    const node = event.type === EVENT_ID.SCALAR ? readScalar(event, role) : event.type === EVENT_ID.MAPPING ? readMapping() : readList();
+    const node =
+      event.type === EVENT_ID.SCALAR
+        ? readScalar(event, role)
+        : event.type === EVENT_ID.MAPPING
+          ? readMapping()
+          : readList();
     if (anchor) anchors.set(anchor, node);
     return node;
   }

@@ -10,7 +10,9 @@ import type { Place } from './place.ts';
 import type { Section } from './section.ts';
 import type { AsmSymbol } from './symbol.ts';
 
-type OpenSection = { -readonly [Key in keyof ProgramSection]: ProgramSection[Key] } & { relocations: ProgramRelocation[] };
+type OpenSection = { -readonly [Key in keyof ProgramSection]: ProgramSection[Key] } & {
+  relocations: ProgramRelocation[];
+};
 
 const THROUGH_TABLE = [elf.R_AMDGPU_GOTPCREL, elf.R_AMDGPU_GOTPCREL32_LO, elf.R_AMDGPU_GOTPCREL32_HI];
 
@@ -27,11 +29,21 @@ export class ObjectBuilder {
 
   build(relocations: readonly Relocation[]): Program {
     const { asm, sections } = this;
-    const isDropped = (section: Section | undefined): boolean => asm.debug.isIncomplete && /^\.debug_/.test(section?.header.name ?? '');
+    const isDropped = (section: Section | undefined): boolean =>
+      asm.debug.isIncomplete && /^\.debug_/.test(section?.header.name ?? '');
     for (const section of asm.sections.values()) {
       const { name, type, flags, entrySize } = section.header;
       const bytes = section.isEmptyInFile ? new Uint8Array(0) : section.contents();
-      sections.set(section, { name, type, flags, entrySize, alignment: section.alignment, bytes, size: section.size, relocations: [] });
+      sections.set(section, {
+        name,
+        type,
+        flags,
+        entrySize,
+        alignment: section.alignment,
+        bytes,
+        size: section.size,
+        relocations: [],
+      });
     }
     for (const symbol of asm.symbols.all) {
       const isWanted = (symbol.isListed || symbol.isKept) && !symbol.isTemporary && !symbol.isReplaced;
@@ -39,7 +51,15 @@ export class ObjectBuilder {
     }
     for (const relocation of relocations) if (!isDropped(relocation.section)) this.addRelocation(relocation);
     this.joinGroups();
-    const files = asm.debug.sourceNames.map((name) => ({ name, type: elf.STT_FILE, binding: elf.STB_LOCAL, other: 0, section: elf.SHN_ABS, value: 0, size: 0 }));
+    const files = asm.debug.sourceNames.map((name) => ({
+      name,
+      type: elf.STT_FILE,
+      binding: elf.STB_LOCAL,
+      other: 0,
+      section: elf.SHN_ABS,
+      value: 0,
+      size: 0,
+    }));
     return {
       ...asm.target.header(),
       sections: [...sections].flatMap(([section, built]) => (isDropped(section) ? [] : built)),
@@ -65,7 +85,12 @@ export class ObjectBuilder {
     const staysNamed = !home || THROUGH_TABLE.includes(type) || (home.header.flags & elf.SHF_MERGE && addend !== 0);
     const relocation = staysNamed
       ? { offset, type, target: symbol && this.symbolFor(symbol), addend }
-      : { offset, type, target: this.sections.get(home), addend: applyBinary(PLUS, addend, symbol?.offset ?? 0) as Integer };
+      : {
+          offset,
+          type,
+          target: this.sections.get(home),
+          addend: applyBinary(PLUS, addend, symbol?.offset ?? 0) as Integer,
+        };
     this.sections.get(section)?.relocations.push(relocation);
     this.places.set(relocation, place);
   }
@@ -76,7 +101,8 @@ export class ObjectBuilder {
     if (known) return known;
     const value = this.asm.symbols.valueOf(symbol);
     const base = value.plus;
-    if (value.problem?.endsWith('by itself') && symbol.definition) this.asm.report(symbol.definition, 'error', value.problem);
+    if (value.problem?.endsWith('by itself') && symbol.definition)
+      this.asm.report(symbol.definition, 'error', value.problem);
     if (!isNumber(value) && (!base || value.minus || (base !== symbol && !base.section))) return undefined;
     const built = {
       name: symbol.name,

@@ -24,7 +24,8 @@ export interface Caller {
 
 export function spanOf({ file, bytes, start, end, line, lineStart }: Place): Span {
   for (let i = lineStart; i < start; i++) {
-    if (bytes[i] === NEWLINE || (bytes[i] === RETURN && bytes[i + 1] !== NEWLINE)) [line, lineStart] = [line + 1, i + 1];
+    if (bytes[i] === NEWLINE || (bytes[i] === RETURN && bytes[i + 1] !== NEWLINE))
+      [line, lineStart] = [line + 1, i + 1];
   }
   const lineEnd = endOfLine(bytes, start, bytes.length);
   const column = textOf(bytes, lineStart, start).length + 1;
@@ -71,7 +72,12 @@ export function describeAt({ file, line, column }: Position, message: string, be
 
 function describeSpan(span: Span, severity: string, message: string): string {
   const at = span.column - 1;
-  return describeAt(span, `${severity}: ${message}`, span.text.slice(Math.max(at - CONTEXT, 0), at), span.text.slice(at, at + CONTEXT));
+  return describeAt(
+    span,
+    `${severity}: ${message}`,
+    span.text.slice(Math.max(at - CONTEXT, 0), at),
+    span.text.slice(at, at + CONTEXT),
+  );
 }
 
 const CALL_NOTES = { macro: 'in the macro', repeat: 'in this', include: 'in the included file' };

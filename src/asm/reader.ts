@@ -100,7 +100,8 @@ export class Reader {
     this.expandedLines += lines;
     this.expandedBytes += bytes;
     if (this.expandedLines <= MAX_EXPANDED_LINES && this.expandedBytes <= MAX_EXPANDED_BYTES) return;
-    const limit = this.expandedLines > MAX_EXPANDED_LINES ? `${MAX_EXPANDED_LINES} lines` : `${MAX_EXPANDED_BYTES} bytes`;
+    const limit =
+      this.expandedLines > MAX_EXPANDED_LINES ? `${MAX_EXPANDED_LINES} lines` : `${MAX_EXPANDED_BYTES} bytes`;
     throw new Refusal(`macros, repetitions and included files give more than ${limit}`, place, true);
   }
 
@@ -121,7 +122,7 @@ export class Reader {
   takeBody(openers: readonly string[], closers: readonly string[]): Text {
     const { frame, line } = this;
     const { position: start, line: firstLine, text } = frame;
-    const opening = this.place(line.at > 0 ? 0 : line.at);
+    const opening = this.place(0);
     for (let depth = 0; this.next(1); ) {
       const word = line.word();
       if (word[0] !== '.') continue;

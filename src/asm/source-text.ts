@@ -49,7 +49,12 @@ export class SourceText {
     const start = Math.max(this.#lineStart, offset - CONTEXT);
     const end = Math.min(this.trimReturn(this.#lineEnd), offset + CONTEXT);
     const position = { file: this.name, line: this.#line, column: offset - this.#lineStart + 1 };
-    return describeAt(position, `${severity}: ${message}`, textOf(this.bytes, start, offset), textOf(this.bytes, offset, end));
+    return describeAt(
+      position,
+      `${severity}: ${message}`,
+      textOf(this.bytes, start, offset),
+      textOf(this.bytes, offset, end),
+    );
   }
 
   #moveTo(offset: number): void {

@@ -98,7 +98,13 @@ export class SymbolTable extends Evaluator implements Scope {
     const token = line.at++;
     const symbol = line.words[token].symbol as AsmSymbol | undefined;
     const next = line.kinds[line.at];
-    if (symbol !== undefined && typeof symbol.value === 'number' && symbol.counter < 0 && next !== OPEN && next !== AT) {
+    if (
+      symbol !== undefined &&
+      typeof symbol.value === 'number' &&
+      symbol.counter < 0 &&
+      next !== OPEN &&
+      next !== AT
+    ) {
       return symbol.value;
     }
     line.at = token;

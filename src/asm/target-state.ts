@@ -72,12 +72,17 @@ export class TargetState {
   /** Takes the target that a directive names. Says why, if that contradicts the one in use. */
   name(target: TargetId): string | undefined {
     const given = this.inUse ?? target;
-    const clashes = (feature: Feature): boolean => (given[feature] ?? target[feature]) !== (target[feature] ?? given[feature]);
+    const clashes = (feature: Feature): boolean =>
+      (given[feature] ?? target[feature]) !== (target[feature] ?? given[feature]);
     if (given.processor !== target.processor || clashes('xnack') || clashes('sramecc')) {
       return `the source is for ${formatTargetId(target)}, but the target is ${formatTargetId(given)}`;
     }
     this.named = target;
-    this.inUse = { processor: target.processor, xnack: target.xnack ?? given.xnack, sramecc: target.sramecc ?? given.sramecc };
+    this.inUse = {
+      processor: target.processor,
+      xnack: target.xnack ?? given.xnack,
+      sramecc: target.sramecc ?? given.sramecc,
+    };
     return undefined;
   }
 

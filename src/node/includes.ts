@@ -6,7 +6,9 @@ import type { SourceFile } from '../asm/types.ts';
 export function includeFrom(folders: readonly string[] = []): (name: string, from: string) => SourceFile | undefined {
   const read = new Map<string, SourceFile>();
   return (name, from) => {
-    for (const path of isAbsolute(name) ? [name] : ['', ...folders, dirname(from)].map((folder) => join(folder, name))) {
+    for (const path of isAbsolute(name)
+      ? [name]
+      : ['', ...folders, dirname(from)].map((folder) => join(folder, name))) {
       try {
         // A device or a pipe could block, or never end.
         if (!read.has(path) && statSync(path).isFile()) read.set(path, { name: path, bytes: readFileSync(path) });

@@ -113,13 +113,18 @@ const KD_FIELDS: readonly Row[] = [
 
   row('user_sgpr_private_segment_buffer', FLAGS, 1, {
     on: setsUpScratch,
-    oldName: 'enable_sgpr_private_segment_buffer', sgprs: 4,
+    oldName: 'enable_sgpr_private_segment_buffer',
+    sgprs: 4,
   }),
   row('user_sgpr_dispatch_ptr', FLAGS + 1, 1, { oldName: 'enable_sgpr_dispatch_ptr', sgprs: 2 }),
   row('user_sgpr_queue_ptr', FLAGS + 2, 1, { oldName: 'enable_sgpr_queue_ptr', sgprs: 2 }),
   row('user_sgpr_kernarg_segment_ptr', FLAGS + 3, 1, { oldName: 'enable_sgpr_kernarg_segment_ptr', sgprs: 2 }),
   row('user_sgpr_dispatch_id', FLAGS + 4, 1, { oldName: 'enable_sgpr_dispatch_id', sgprs: 2 }),
-  row('user_sgpr_flat_scratch_init', FLAGS + 5, 1, { on: setsUpScratch, oldName: 'enable_sgpr_flat_scratch_init', sgprs: 2 }),
+  row('user_sgpr_flat_scratch_init', FLAGS + 5, 1, {
+    on: setsUpScratch,
+    oldName: 'enable_sgpr_flat_scratch_init',
+    sgprs: 2,
+  }),
   row('user_sgpr_private_segment_size', FLAGS + 6, 1, { oldName: 'enable_sgpr_private_segment_size', sgprs: 1 }),
   row('wavefront_size32', WAVE32_BIT, 1, { on: generations(10), oldName: 'enable_wavefront_size32' }),
   row('uses_dynamic_stack', FLAGS + 11, 1),

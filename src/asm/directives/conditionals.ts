@@ -5,8 +5,14 @@ import type { Directives } from './index.ts';
 
 type Test = (asm: Assembler) => boolean;
 
-const not = (test: Test): Test => (asm) => !test(asm);
-const number = (holds: (value: Integer) => boolean): Test => (asm) => holds(asm.integer());
+const not =
+  (test: Test): Test =>
+  (asm) =>
+    !test(asm);
+const number =
+  (holds: (value: Integer) => boolean): Test =>
+  (asm) =>
+    holds(asm.integer());
 const isNonZero: Test = (asm) => asm.integer() !== 0;
 const isDefined: Test = (asm) => asm.symbols.defines(asm.name());
 
@@ -36,12 +42,11 @@ function stringsAreEqual(asm: Assembler): boolean {
 /** A condition that is wrong takes no branch, so that one fault gives one message. */
 function decide(asm: Assembler, test: Test): boolean | undefined {
   let holds: boolean | undefined;
-  const refusal = asm.attempt(() => {
+  asm.attempt(() => {
     const result = test(asm);
     asm.expectEnd();
     holds = result;
   });
-  if (refusal?.isFatal) asm.hasEnded = true;
   return holds;
 }
 

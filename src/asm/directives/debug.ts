@@ -16,7 +16,11 @@ function passOver(asm: Assembler): void {
   asm.skipRest();
   if (asm.debug.isIncomplete || asm.options.format === 'text') return;
   asm.debug.isIncomplete = true;
-  asm.report(asm.place(asm.directive), 'warning', '.loc and .cfi_* produce no debug sections; the output has no debug information');
+  asm.report(
+    asm.place(asm.directive),
+    'warning',
+    '.loc and .cfi_* produce no debug sections; the output has no debug information',
+  );
 }
 
 const FRAME_DIRECTIVES =

@@ -37,7 +37,8 @@ export function directiveFor(written: string): Directive | false {
 
 function refuseUnknown(asm: Assembler): void {
   const name = asm.line.words[asm.directive].text;
-  if (name.startsWith('.amdhsa_')) asm.fail(`${name} belongs between .amdhsa_kernel and .end_amdhsa_kernel`, asm.directive);
+  if (name.startsWith('.amdhsa_'))
+    asm.fail(`${name} belongs between .amdhsa_kernel and .end_amdhsa_kernel`, asm.directive);
   const guess = nearest(name, [...directiveNames(), ...asm.macros.all.map(({ macro }) => macro.name)]);
   asm.fail(`unknown directive ${name}${guess && guess !== name ? `; did you mean ${guess}?` : ''}`, asm.directive);
 }

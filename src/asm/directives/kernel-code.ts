@@ -25,7 +25,9 @@ const OTHER_NAMES = `
   2_excp_en_msb enable_exception_msb, 2_lds_size granulated_lds_size, 2_excp_en enable_exception`;
 
 function fieldsOf(asm: Assembler): Map<string, BitRange> {
-  const fields = new Map<string, BitRange>(descriptorFields('amd_kernel_code_t', asm.processor()).map((field) => [field.name, field]));
+  const fields = new Map<string, BitRange>(
+    descriptorFields('amd_kernel_code_t', asm.processor()).map((field) => [field.name, field]),
+  );
   for (const pair of OTHER_NAMES.split(',')) {
     const [other, name] = pair.trim().split(' ');
     fields.set(other.replace(/^\d/, 'compute_pgm_rsrc$&'), fields.get(name) as BitRange);
@@ -55,7 +57,11 @@ function defaultsOf(asm: Assembler): Record<string, number> {
     private_segment_alignment: 4,
     call_convention: -1,
     enable_wavefront_size32: mode.wavefront_size32,
-    ...(major >= 10 && { enable_wgp_mode: mode.workgroup_processor_mode, enable_mem_ordered: 1, enable_fwd_progress: 1 }),
+    ...(major >= 10 && {
+      enable_wgp_mode: mode.workgroup_processor_mode,
+      enable_mem_ordered: 1,
+      enable_fwd_progress: 1,
+    }),
   };
 }
 
@@ -80,7 +86,8 @@ function kernelCode(asm: Assembler): void {
     for (const [name, { expression, place }] of settings) {
       const { bit, width } = fields.get(name) as BitRange;
       const value = BigInt(asm.numberOf(expression, place));
-      if (width > 0 && width < 64 && value >= 1n << BigInt(width)) throw new Refusal(`${value} does not fit in the ${width} bits of ${name}`, place);
+      if (width > 0 && width < 64 && value >= 1n << BigInt(width))
+        throw new Refusal(`${value} does not fit in the ${width} bits of ${name}`, place);
       writeField(bytes, { bit, width: Math.min(width, 32) }, Number(value & 0xffffffffn));
       writeField(bytes, { bit: bit + 32, width: width - 32 }, Number(value >> 32n));
     }

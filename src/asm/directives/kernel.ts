@@ -1,17 +1,22 @@
 // `.amdhsa_kernel`. Its values may depend on later lines, so the descriptor is filled in at the end.
 import { alignUp } from '../../base/bytes.ts';
 import { nearest } from '../../base/nearest.ts';
+import { utf8Bytes } from '../../base/output.ts';
 import { R_AMDGPU_REL64, STT_OBJECT, STV_DEFAULT, STV_PROTECTED } from '../../elf/constants.ts';
 import { type Expression, Operation } from '../../lexer/expression.ts';
 import { END, MINUS } from '../../lexer/tokens.ts';
 import type { Processor } from '../../model/processors.ts';
 import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, ENTRY_OFFSET } from '../../object/descriptor.ts';
-import { type DescriptorField, descriptorFields, descriptorInputs, writeField } from '../../object/descriptor-fields.ts';
+import {
+  type DescriptorField,
+  descriptorFields,
+  descriptorInputs,
+  writeField,
+} from '../../object/descriptor-fields.ts';
 import type { Assembler } from '../assembler.ts';
 import { extraSgprs } from '../functions.ts';
 import { type Place, Refusal } from '../place.ts';
 import { Reference } from '../symbol.ts';
-import { utf8Bytes } from '../../base/output.ts';
 import type { Directives } from './index.ts';
 import { fresh } from './symbols.ts';
 
@@ -29,7 +34,10 @@ function layoutOf(processor: Processor): { fields: DescriptorField[]; names: Map
   let layout = layouts.get(processor);
   if (!layout) {
     const fields = descriptorFields('kd', processor);
-    const names = [...fields.flatMap(({ name, source }) => (source === 'directive' ? name : [])), ...descriptorInputs(processor)];
+    const names = [
+      ...fields.flatMap(({ name, source }) => (source === 'directive' ? name : [])),
+      ...descriptorInputs(processor),
+    ];
     layout = { fields, names: new Map(names.map((name) => [PREFIX + name, name])) };
     layouts.set(processor, layout);
   }
@@ -112,7 +120,9 @@ function sgprBlocks(processor: Processor, values: Values): number {
   const { architecture, limits } = processor;
   values.required('next_free_sgpr', 2 ** 32 - 1);
   if (architecture.generation >= 10) return 0;
-  const [vcc, flatScratch, xnack] = ['vcc', 'flat_scratch', 'xnack_mask'].map((name) => values.of(`reserve_${name}`, 0, 1) !== 0);
+  const [vcc, flatScratch, xnack] = ['vcc', 'flat_scratch', 'xnack_mask'].map(
+    (name) => values.of(`reserve_${name}`, 0, 1) !== 0,
+  );
   const extra = extraSgprs(processor, vcc, flatScratch, xnack);
   const isFixed = limits.sgprs === FIXED_SGPRS;
   const count = values.required('next_free_sgpr', limits.sgprs - (isFixed || architecture.generation < 8 ? extra : 0));
@@ -122,7 +132,9 @@ function sgprBlocks(processor: Processor, values: Values): number {
 function userSgprs(fields: readonly DescriptorField[], values: Values): number {
   const implied = fields.reduce((sum, { name, sgprs }) => sum + (sgprs ? sgprs * values.of(name) : 0), 0);
   const count = values.of('user_sgpr_count', implied);
-  return count >= implied ? count : values.refuse('user_sgpr_count', `is less than the ${implied} user SGPRs that are enabled`);
+  return count >= implied
+    ? count
+    : values.refuse('user_sgpr_count', `is less than the ${implied} user SGPRs that are enabled`);
 }
 
 /** The fields that follow from several directives. */
@@ -133,7 +145,8 @@ function derive(processor: Processor, fields: readonly DescriptorField[], values
   const vgprs = values.required('next_free_vgpr', 64 * granule);
   const accumOffset = limits.unifiedVgprs ? values.required('accum_offset', 256) : 4;
   if (accumOffset === 0 || accumOffset % 4) values.refuse('accum_offset', 'must be a multiple of 4 from 4 to 256');
-  if (accumOffset > alignUp(Math.max(vgprs, 1), 4)) values.refuse('accum_offset', `lies past the ${vgprs} VGPRs of the kernel`);
+  if (accumOffset > alignUp(Math.max(vgprs, 1), 4))
+    values.refuse('accum_offset', `lies past the ${vgprs} VGPRs of the kernel`);
   const shared = values.of('shared_vgpr_count');
   if (shared && isWave32) values.refuse('shared_vgpr_count', 'must be 0 in wave32');
   if (2 * shared + blocksOf(vgprs, granule) > 63) values.refuse('shared_vgpr_count', 'is too large for so many VGPRs');

@@ -38,7 +38,12 @@ export function callMacro(asm: Assembler, macro: Macro): void {
 }
 
 /** Reads the first line of a block. The body is taken also where that line is wrong, or else it would be run. */
-function readBlock<Head>(asm: Assembler, openers: string[], closers: string[], readHead: () => Head): [Head | undefined, Text] {
+function readBlock<Head>(
+  asm: Assembler,
+  openers: string[],
+  closers: string[],
+  readHead: () => Head,
+): [Head | undefined, Text] {
   let head: Head | undefined;
   asm.attempt(() => {
     const read = readHead();
@@ -65,7 +70,10 @@ function readParameters(asm: Assembler): MacroParameter[] {
 
 function defineMacro(asm: Assembler): void {
   const place = asm.place(asm.line.at);
-  const [head, body] = readBlock(asm, ['.macro'], ['.endm', '.endmacro'], () => ({ word: asm.name(), parameters: readParameters(asm) }));
+  const [head, body] = readBlock(asm, ['.macro'], ['.endm', '.endmacro'], () => ({
+    word: asm.name(),
+    parameters: readParameters(asm),
+  }));
   if (!head) return;
   const { word, parameters } = head;
   if (word.macro) throw new Refusal(`the macro ${word.text} is already defined`, place);

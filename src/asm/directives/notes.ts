@@ -39,7 +39,8 @@ function nameTarget(asm: Assembler, target: TargetId, token: number): void {
 function readTarget(asm: Assembler): string {
   const token = asm.line.at;
   const text = asm.string();
-  const { abi, target, isOldStyle } = readTriple(text) ?? asm.fail('expected a known target, such as "amdgcn-amd-amdhsa--gfx942"', token);
+  const { abi, target, isOldStyle } =
+    readTriple(text) ?? asm.fail('expected a known target, such as "amdgcn-amd-amdhsa--gfx942"', token);
   asm.target.namedAbi = abi;
   if (isOldStyle) asm.target.version = 3;
   nameTarget(asm, target, token);
@@ -112,8 +113,11 @@ export const NOTES: Directives = {
     if (words.length % 2) asm.fail('expected a value for the last register');
     asm.target.namedAbi ??= 'pal';
     if (palRegisters.size === 0) {
-      asm.atEnd.push(() => addNote(asm, notes.NT_AMD_PAL_METADATA, bytesOfWords([...palRegisters].sort(([a], [b]) => a - b).flat())));
+      asm.atEnd.push(() =>
+        addNote(asm, notes.NT_AMD_PAL_METADATA, bytesOfWords([...palRegisters].sort(([a], [b]) => a - b).flat())),
+      );
     }
-    for (let i = 0; i < words.length; i += 2) palRegisters.set(words[i], (palRegisters.get(words[i]) ?? 0) | words[i + 1]);
+    for (let i = 0; i < words.length; i += 2)
+      palRegisters.set(words[i], (palRegisters.get(words[i]) ?? 0) | words[i + 1]);
   },
 };

@@ -16,7 +16,11 @@ const FLAGS: Readonly<Record<string, number>> = {
   R: elf.SHF_GNU_RETAIN,
   e: elf.SHF_EXCLUDE,
 };
-const WORD_FLAGS = new Map([['alloc', 'a'], ['write', 'w'], ['execinstr', 'x']]);
+const WORD_FLAGS = new Map([
+  ['alloc', 'a'],
+  ['write', 'w'],
+  ['execinstr', 'x'],
+]);
 const HASH = 35;
 
 const TYPES = new Map([
@@ -83,7 +87,9 @@ function readType(asm: Assembler): number {
   const { line } = asm;
   if (!line.skip(AT)) line.skip(PERCENT);
   if (line.kind() === INTEGER) return asm.range('the type', 0, 2 ** 32 - 1);
-  return TYPES.get(asm.name().text) ?? asm.fail(`the types of a section are ${[...TYPES.keys()].join(', ')}`, line.at - 1);
+  return (
+    TYPES.get(asm.name().text) ?? asm.fail(`the types of a section are ${[...TYPES.keys()].join(', ')}`, line.at - 1)
+  );
 }
 
 /** `name, "flags", @type, entry size, linked symbol, group, comdat, unique, number`, as far as the flags need. */
@@ -139,11 +145,17 @@ export const SECTIONS: Directives = {
     switchTo(asm, section);
   },
   '.popsection'(asm) {
-    [asm.section, asm.previousSection] = asm.sectionStack.pop() ?? asm.fail('this follows no .pushsection', asm.directive);
+    [asm.section, asm.previousSection] =
+      asm.sectionStack.pop() ?? asm.fail('this follows no .pushsection', asm.directive);
   },
   '.previous': (asm) => switchTo(asm, asm.previousSection ?? asm.fail('there is no previous section', asm.directive)),
   '.ident'(asm) {
-    const section = asm.sectionFor({ name: '.comment', type: elf.SHT_PROGBITS, flags: sectionFlags('MS'), entrySize: 1 });
+    const section = asm.sectionFor({
+      name: '.comment',
+      type: elf.SHT_PROGBITS,
+      flags: sectionFlags('MS'),
+      entrySize: 1,
+    });
     if (section.size === 0) section.extend(1);
     section.append(asm.bytes());
     section.extend(1);

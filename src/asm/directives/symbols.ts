@@ -3,8 +3,8 @@ import { relocationType } from '../../elf/relocations.ts';
 import { AT, COMMA, INTEGER, PERCENT } from '../../lexer/tokens.ts';
 import type { Word } from '../../lexer/words.ts';
 import type { Assembler } from '../assembler.ts';
-import { MAX_OUTPUT_BYTES } from '../limits.ts';
 import { isNumber } from '../evaluate.ts';
+import { MAX_OUTPUT_BYTES } from '../limits.ts';
 import { mainLineOf, type Place, positionOf } from '../place.ts';
 import type { AsmSymbol } from '../symbol.ts';
 import { advanceTo, align, readAlignment } from './data.ts';
@@ -69,7 +69,12 @@ export function assign(asm: Assembler, word: Word, isRedefinable: boolean): void
 
 function tellOf(asm: Assembler, symbol: AsmSymbol, place: Place): void {
   const value = asm.symbols.valueOf(symbol);
-  asm.options.onAssign?.(symbol.name, isNumber(value) ? value.constant : undefined, positionOf(place), mainLineOf(place));
+  asm.options.onAssign?.(
+    symbol.name,
+    isNumber(value) ? value.constant : undefined,
+    positionOf(place),
+    mainLineOf(place),
+  );
 }
 
 function set(isRedefinable: boolean): (asm: Assembler) => void {
@@ -96,7 +101,11 @@ function variable(asm: Assembler, common: number, defaultAlignment: number): voi
   const word = asm.name();
   asm.expect(COMMA);
   const isLds = common === elf.SHN_AMDGPU_LDS;
-  const size = asm.range('the size', 0, isLds ? asm.processor().limits.lds * asm.processor().waveSizes.length : MAX_OUTPUT_BYTES);
+  const size = asm.range(
+    'the size',
+    0,
+    isLds ? asm.processor().limits.lds * asm.processor().waveSizes.length : MAX_OUTPUT_BYTES,
+  );
   const alignment = asm.line.skip(COMMA) ? readAlignment(asm) : defaultAlignment;
   const old = asm.symbols.of(word);
   if (common && old.common === common && old.offset === alignment && old.size?.expression === size) return;
@@ -151,13 +160,15 @@ export const SYMBOLS: Directives = {
   '.common': (asm) => variable(asm, elf.SHN_COMMON, 1),
   '.lcomm': (asm) => variable(asm, 0, 1),
   '.amdgpu_lds': (asm) => variable(asm, elf.SHN_AMDGPU_LDS, 4),
-  '.reloc'(asm) {
+  '.reloc'(asm: Assembler) {
     const { line, section } = asm;
     const place = asm.place(line.at);
     const where = asm.expression();
     asm.expect(COMMA);
     const name = asm.name().text;
-    const type = relocationType(name.replace(/^BFD_RELOC_(?:(NONE)|(\d+))$/, (_, none, bits) => `R_AMDGPU_${none ?? `ABS${bits}`}`));
+    const type = relocationType(
+      name.replace(/^BFD_RELOC_(?:(NONE)|(\d+))$/, (_, none, bits) => `R_AMDGPU_${none ?? `ABS${bits}`}`),
+    );
     if (type === undefined) asm.fail(`there is no relocation ${name}`, line.at - 1);
     const expression = line.skip(COMMA) ? asm.expression() : 0;
     asm.patches.push({ kind: 'relocation', section, offset: 0, size: 0, expression, place, forced: { where, type } });

@@ -22,7 +22,8 @@ The target is the one that the source names, unless --mcpu gives it.`,
 
   async run(options, operands) {
     const file = onlyFile(operands);
-    if (options.output === undefined) throw new UsageError('an output file is needed: -o OUT, or -o - for standard output');
+    if (options.output === undefined)
+      throw new UsageError('an output file is needed: -o OUT, or -o - for standard output');
     if (options.c && options.raw) throw new UsageError('give either -c or --raw');
     const format = options.raw ? 'raw' : options.c ? 'relocatable' : 'loadable';
     const settings = { ...programOptions(options), format } as const;

@@ -1,12 +1,12 @@
 import { assembleProgram } from '../../asm/assemble-program.ts';
 import { abiOfSystem } from '../../asm/target-state.ts';
-import { programOptions, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
 import { UsageError } from '../../base/errors.ts';
 import { Output, type Sink } from '../../base/output.ts';
 import { machineFor } from '../../codec/machine.ts';
 import { formatTargetId, type TargetId } from '../../model/target-id.ts';
 import { replaceFile } from '../../node/replace-file.ts';
 import { descriptorSink, STDERR, STDOUT } from '../../node/stdio.ts';
+import { programOptions, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
 import { defineCommand } from '../command.ts';
 import type { Options } from '../flags.ts';
 import { onlyFile, readTextInput } from '../input.ts';
@@ -82,7 +82,8 @@ function checkOptions(options: Options<typeof FLAGS>): void {
   if (!/^[2-6]$/.test(version)) throw new UsageError('the code object version must be from 2 to 6');
   if (filetype === 'obj' && disassemble) throw new UsageError('-disassemble gives text, and no object');
   checkTriple(triple, arch);
-  if (filetype && !['asm', 'obj', 'null'].includes(filetype)) throw new UsageError(`-filetype=${filetype} is not supported`);
+  if (filetype && !['asm', 'obj', 'null'].includes(filetype))
+    throw new UsageError(`-filetype=${filetype} is not supported`);
   if (assemble && disassemble) throw new UsageError('give either -assemble or -disassemble');
 }
 

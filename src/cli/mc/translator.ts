@@ -1,12 +1,12 @@
 import { isRelative } from '../../asm/fixups.ts';
-import type { Listener } from '../../asm/types.ts';
-import { textOf } from '../../lexer/words.ts';
-import { fieldWidth, MAX_WORDS, sliceField, writeField } from '../../model/bits.ts';
-import type { Fixup } from '../../operands/draft.ts';
 import type { SourceText } from '../../asm/source-text.ts';
+import type { Listener } from '../../asm/types.ts';
 import type { Output } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
 import type { Machine } from '../../codec/machine.ts';
+import { textOf } from '../../lexer/words.ts';
+import { fieldWidth, MAX_WORDS, sliceField, writeField } from '../../model/bits.ts';
+import type { Fixup } from '../../operands/draft.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../syntax/printer.ts';
 import { readByteBlocks } from './byte-blocks.ts';
@@ -20,9 +20,7 @@ const COMMENT_START = Buffer.from('; encoding: [');
 const PLACEHOLDER = 0x7a5c;
 const byteText = (byte: number): string => `0x${byte.toString(16).padStart(2, '0')}`;
 /** `0x00` to `0xff`, each as one little-endian store. */
-const BYTE_TEXTS = Int32Array.from({ length: 256 }, (_, byte) =>
-  Buffer.from(byteText(byte)).readInt32LE(),
-);
+const BYTE_TEXTS = Int32Array.from({ length: 256 }, (_, byte) => Buffer.from(byteText(byte)).readInt32LE());
 
 /** Prints the instructions of one input as llvm-mc does, and reports every fault in it. */
 export class Translator implements Listener {
@@ -63,7 +61,9 @@ export class Translator implements Listener {
     const placeholder = new RegExp(`(lit(64)?\\()?0x${PLACEHOLDER.toString(16)}\\)?|${PLACEHOLDER}$`);
     const text = textOf(output.bytes, output.position, textEnd).replace(placeholder, () => operand);
     const [offset, length] = [field[0] >> 3, fieldWidth(field) >> 3];
-    const bytes = Array.from({ length: size }, (_, at) => (at >= offset && at < offset + length ? 'A' : byteText(this.#code.getUint8(at))));
+    const bytes = Array.from({ length: size }, (_, at) =>
+      at >= offset && at < offset + length ? 'A' : byteText(this.#code.getUint8(at)),
+    );
     const name = kind === 'branch' ? 'fixup_si_sopp_br' : `FK_${isRelative(expression) ? 'PCRel' : 'Data'}_${length}`;
     const note = `${' '.repeat(TEXT_COLUMNS)};   fixup A - offset: ${offset}, value: ${operand}, kind: ${name}`;
     this.text(this.#showsEncoding ? `${text.padEnd(TEXT_COLUMNS)} ${COMMENT_START}${bytes}]\n${note}` : text);
