@@ -1,10 +1,43 @@
+import type { Place } from '../spec/listing.ts';
+import { fieldBoxes } from '../syntax/field-boxes.ts';
 import type { Instruction } from '../syntax/instruction.ts';
-import { formatColumns } from './columns.ts';
+import type { OperandInfo } from '../syntax/records.ts';
+import { plain, table } from './spec/table.ts';
+
+/** What is shown of a record, from the built-in decoder or from a specification. */
+export interface Shown
+  extends Pick<
+      Instruction,
+      | 'name'
+      | 'encoding'
+      | 'size'
+      | 'offset'
+      | 'words'
+      | 'text'
+      | 'fields'
+      | 'modifiers'
+      | 'indirect'
+      | 'group'
+      | 'flow'
+      | 'problem'
+      | 'description'
+    >,
+    Place {
+  readonly formula?: string | null;
+  readonly aliases: readonly string[];
+  readonly reads: readonly string[];
+  readonly writes: readonly string[];
+  readonly operands: readonly OperandInfo[];
+  readonly pair: Pick<Shown, 'name' | 'operands' | 'description'> | null;
+}
+
+const hexAddress = (address: number): string => `0x${address.toString(16)}`;
 
 /** An instruction for people: its text, its bits field by field, and what it does with each operand. */
-export function describeInstruction(instruction: Instruction): string {
-  const { name, encoding, size, offset, words, pair } = instruction;
-  const identity = [name, pair?.name, encoding, `${size} bytes at offset ${offset}`].filter(Boolean).join(', ');
+export function describeInstruction(instruction: Shown): string {
+  const { name, encoding, size, offset, address, label, words, pair } = instruction;
+  const place = size > 0 && `${size} bytes at ${address === undefined ? `offset ${offset}` : hexAddress(address)}`;
+  const identity = [name, pair?.name, encoding, place].filter(Boolean).join(', ');
   const diagrams = words.map((_, index) => drawWord(instruction, index));
   const operands = [...instruction.operands, ...(pair?.operands ?? [])].map((operand) => [
     operand.text,
@@ -13,19 +46,31 @@ export function describeInstruction(instruction: Instruction): string {
     [operand.width && `${operand.width} bits`, operand.format].filter(Boolean).join(', '),
   ]);
   const tables = [operands, factsOf(instruction)].filter((rows) => rows.length > 0);
-  const parts = [...diagrams, ...tables.map((rows) => formatColumns(rows, '  '))];
-  return [`${instruction.text}\n  ${identity}\n`, ...parts].join('\n');
+  const parts = [...diagrams, ...tables.map((rows) => table(rows, '  '))];
+  const about = [instruction.description, instruction.formula, pair?.description].flatMap((line) =>
+    line ? `  ${plain(line)}\n` : [],
+  );
+  const title = `${label ? `${plain(label)}:\n` : ''}${plain(instruction.text)}\n  ${plain(identity)}\n${about.join('')}`;
+  return [title, ...parts].join('\n');
 }
 
-function factsOf({ aliases, modifiers, reads, writes, indirect, group, flow, problem }: Instruction): string[][] {
-  const destination = flow.target === null ? '' : ` to offset ${flow.target}`;
+function destinationOf({ flow, branchTarget }: Shown): string {
+  if (flow.target === null) return '';
+  if (!branchTarget) return ` to offset ${flow.target}`;
+  const { label, address, index } = branchTarget;
+  const where = index === null ? 'outside the listing' : `instruction ${index}`;
+  return ` to ${[label, address === null ? `offset ${flow.target}` : hexAddress(address), where].filter(Boolean).join(', ')}`;
+}
+
+function factsOf(instruction: Shown): string[][] {
+  const { aliases, modifiers, reads, writes, indirect, group, flow, problem } = instruction;
   const facts = [
     ['problem', problem ?? ''],
     ['modifiers', modifiers.map(({ text }) => text).join(' ')],
     ['reads', reads.join(' ')],
     ['writes', writes.join(' ')],
     ['indexed', indirect ? 'a register is chosen at run time' : ''],
-    ['flow', flow.kind === 'next' ? '' : flow.kind + destination],
+    ['flow', flow.kind === 'next' ? '' : flow.kind + destinationOf(instruction)],
     ['unit', group ?? ''],
     ['aliases', aliases.join(' ')],
   ];
@@ -33,25 +78,13 @@ function factsOf({ aliases, modifiers, reads, writes, indirect, group, flow, pro
 }
 
 /** One box for each field in a word, highest bits first. Bits that belong to no field have a box with no name. */
-function drawWord({ words, fields }: Instruction, index: number): string {
-  const owners: (typeof fields)[number][] = Array.from({ length: 32 });
-  for (const field of fields) {
-    for (const { offset, bits } of field.ranges) {
-      const low = offset - 32 * index;
-      owners.fill(field, Math.max(0, low), Math.max(0, low + bits));
-    }
-  }
-  const digits = Number.parseInt(words[index], 16).toString(2).padStart(32, '0');
-  const boxes: string[][] = [];
-  for (let high = 31, low = high; high >= 0; high = --low) {
-    while (low > 0 && owners[low - 1] === owners[high]) low--;
-    const bits = digits.slice(31 - high, 32 - low);
-    const place = [...new Set([high, low])].map((bit) => bit + 32 * index).join(':');
-    const box = [place, owners[high]?.name ?? '', bits, String(Number.parseInt(bits, 2))];
+function drawWord(instruction: Shown, index: number): string {
+  const boxes = fieldBoxes(instruction, index).map(({ name, high, low, digits }) => {
+    const box = [[...new Set([high, low])].join(':'), plain(name), digits, String(Number.parseInt(digits, 2))];
     const width = Math.max(...box.map((cell) => cell.length));
-    boxes.push(box.map((cell) => cell.padEnd(width)));
-  }
+    return box.map((cell) => cell.padEnd(width));
+  });
   const row = (line: number, bar: string): string => ['', ...boxes.map((box) => box[line]), ''].join(bar).trimEnd();
-  const [margin, word] = [' '.repeat(11), `  ${words[index]} `];
+  const [margin, word] = [' '.repeat(11), `  ${instruction.words[index]} `];
   return `${margin}${row(0, ' ')}\n${margin}${row(1, '|')}\n${word}${row(2, '|')}\n${margin}${row(3, '|')}\n`;
 }

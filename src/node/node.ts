@@ -4,6 +4,10 @@ import { openFileSource } from './file-source.ts';
 import { NODE } from './platform.ts';
 import { loadTablesFromDisk } from './tables.ts';
 
+export { installedSpec } from './installed-specs.ts';
+export * from './pack.ts';
+export { type LoadSpecOptions, loadSpec, loadSpecs } from './spec-files.ts';
+
 loadTablesFromDisk();
 
 export interface OpenedFile extends GpuFile {

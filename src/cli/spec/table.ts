@@ -1,0 +1,14 @@
+import { terminalSafe } from '../../base/safe-text.ts';
+import { formatColumns } from '../columns.ts';
+
+export type Cell = string | number | null | undefined;
+
+/** Text from a specification on one line, with nothing that could steer a terminal. */
+export const plain = (text: Cell): string => terminalSafe(String(text ?? '').replace(/\s+/g, ' '));
+
+export function table(rows: readonly (readonly Cell[])[], indent = ''): string {
+  return formatColumns(
+    rows.map((row) => row.map(plain)),
+    indent,
+  );
+}

@@ -1,0 +1,106 @@
+// Specifications in XML files, folders and zip archives.
+import { readdirSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { hasText } from '../base/bytes.ts';
+import { InputError, SourceError } from '../base/errors.ts';
+import { architectureKey, pickByArchitecture } from '../spec/architectures.ts';
+import { COMPILED_VERSION, compile, readCompiled } from '../spec/compiled.ts';
+import { MAX_XML_BYTES, MAX_ZIP_BYTES } from '../spec/limits.ts';
+import { SpecModel } from '../spec/model.ts';
+import { readXml } from '../spec/xml/read.ts';
+import { cached, contentKey } from './cache.ts';
+import { openFileSource } from './file-source.ts';
+import { unzip } from './unzip.ts';
+
+/** An XML file that has been found, and is read when asked. */
+export interface SpecFile {
+  readonly name: string;
+  read(): Uint8Array;
+}
+
+/** A fault in an XML file. Its message begins with `FILE:LINE:COLUMN`. */
+export class SpecFileError extends SourceError {
+  readonly file: SpecFile;
+  readonly reason: string;
+
+  constructor(file: SpecFile, { message, line, column }: SourceError) {
+    super(`${file.name}:${line}:${column}: ${message}`, line, column);
+    this.file = file;
+    this.reason = message;
+  }
+}
+
+/** macOS adds hidden files of the same names to an archive. */
+const isXmlName = (path: string): boolean => /\.xml$/i.test(path) && !basename(path).startsWith('.');
+
+function readWhole(path: string): Uint8Array {
+  const source = openFileSource(path);
+  try {
+    const limit = hasText(source.read(0, Math.min(2, source.size)), 'PK') ? MAX_ZIP_BYTES : MAX_XML_BYTES;
+    if (source.size > limit)
+      throw new InputError(`${path}: a specification may have ${limit >> 20} MB, and this has more`);
+    return source.read(0, source.size);
+  } finally {
+    source.close();
+  }
+}
+
+export function fileAt(path: string): SpecFile {
+  return { name: path, read: () => readWhole(path) };
+}
+
+/** The bytes of one XML file or of an archive. `architecture` spares the unpacking of files that are named for others. */
+export function specFilesIn(name: string, bytes: Uint8Array, architecture?: string): SpecFile[] {
+  if (!hasText(bytes, 'PK')) return [{ name, read: () => bytes }];
+  const paths: string[] = [];
+  if (architecture) unzip(name, bytes, (path) => isXmlName(path) && paths.push(path) < 0);
+  const chosen = architecture && pickByArchitecture(paths, architecture, basename);
+  const files = unzip(name, bytes, (path) => (chosen ? path === chosen : isXmlName(path)));
+  if (files.size === 0) throw new InputError(`${name}: there is no XML file in this archive`);
+  return Array.from(files, ([path, xml]) => ({ name: `${name}/${path}`, read: () => xml }));
+}
+
+export function specFilesAt(path: string, architecture?: string): SpecFile[] {
+  if (!statSync(path).isDirectory()) return specFilesIn(path, readWhole(path), architecture);
+  const names = readdirSync(path).filter(isXmlName).sort();
+  if (names.length === 0) throw new InputError(`${path}: there is no XML file in this folder`);
+  const chosen = architecture && pickByArchitecture(names, architecture, (name) => name);
+  return (chosen ? [chosen] : names).map((name) => fileAt(join(path, name)));
+}
+
+/** From its compiled form, which is kept under a hash of the XML. */
+export function readSpec(file: SpecFile): SpecModel {
+  const xml = file.read();
+  try {
+    return new SpecModel(readCompiled(cached(`${contentKey(xml)}.${COMPILED_VERSION}`, () => compile(readXml(xml)))));
+  } catch (error) {
+    throw error instanceof SourceError ? new SpecFileError(file, error) : error;
+  }
+}
+
+/** Every specification in an XML file, a zip archive or a folder. */
+export function loadSpecs(path: string): SpecModel[] {
+  return specFilesAt(path).map(readSpec);
+}
+
+export interface LoadSpecOptions {
+  /** Which one is meant, where there are several: an architecture, processor or product. */
+  readonly architecture?: string | undefined;
+}
+
+/** The specification in an XML file, or one of those in a zip archive or a folder. */
+export function loadSpec(path: string, { architecture }: LoadSpecOptions = {}): SpecModel {
+  const files = specFilesAt(path, architecture);
+  // One file that was asked for by its own path is taken as it is.
+  if (files.length === 1 && (files[0].name === path || !architecture)) return readSpec(files[0]);
+  if (!architecture) {
+    const keys = files.map(({ name }) => architectureKey(basename(name))).join(', ');
+    throw new InputError(`${path}: holds ${files.length} specifications; name the architecture, one of ${keys}`);
+  }
+  const specs = files.map(readSpec);
+  const spec = pickByArchitecture(specs, architecture, (one) => one.architecture.name);
+  if (spec) return spec;
+  throw new InputError(
+    `${path}: has no specification of ${architecture}, only of ${specs.map((one) => one.architecture.name).join(', ')}`,
+  );
+}

@@ -1,0 +1,220 @@
+// The text of an operand, from its type's predefined values and the rules of the list of known errors.
+import { countBits, type Field, fieldWidth, MAX_WORDS, readField, sliceField, type Words } from '../../model/bits.ts';
+import { hex } from '../../operands/part.ts';
+import { LITERAL } from '../../operands/register-file.ts';
+import { numberText } from '../../operands/simple-operands.ts';
+import { withModifiers } from '../../operands/source-text.ts';
+import type { SpecField } from '../data.ts';
+import { fits, type OperandRule } from '../known-errors.ts';
+import type { InstructionEncoding, OperandType, SpecEncoding, SpecModel, SpecOperand } from '../model.ts';
+import { bitsOf, type Layout, withPadding } from './layout.ts';
+import type { SpecOperandInfo } from './records.ts';
+
+/** What all operands of one decoder share. */
+export interface OperandContext {
+  readonly spec: SpecModel;
+  readonly rules: readonly OperandRule[];
+  /** Undefined where lane masks keep the width that the file gives. */
+  readonly waveSize: number | undefined;
+  readonly readers: Map<string, OperandReader>;
+}
+
+/** The most bits that a kept text may depend on. A larger map would cost more than it saves. */
+const KEY_BITS = 22;
+const KEPT_TEXTS = 1 << 12;
+/** Types that name every register and constant, for a value that an operand's own type lacks. */
+const WIDEST_TYPE = 'OPR_SRC';
+/** Before `null` existed, this stood for no scalar base. */
+const NO_BASE = 127;
+const HIGH_HALF = 128;
+const MASK_FORMAT = 'FMT_NUM_M64';
+
+/** A field, or one bit of it as in `ACC.1`. Empty if the encoding has none. */
+function fieldNamed(encoding: SpecEncoding, name = ''): Field {
+  const [field, bit] = name.split('.');
+  const bits = bitsOf(encoding.field(field));
+  return bit === undefined ? bits : sliceField(bits, Number(bit));
+}
+
+/** `s4` as `s[4:5]`, `vcc_lo` as `vcc`, and the other way round for a mask of 32 lanes. */
+function widened(given: string, bits: number): string {
+  const name = given.toLowerCase();
+  const [, bank, number] = /^(s|v|a|acc|ttmp)(\d+)$/.exec(name) ?? [];
+  if (bank) {
+    const prefix = bank === 'acc' ? 'a' : bank;
+    return bits > 32 ? `${prefix}[${number}:${Number(number) + Math.ceil(bits / 32) - 1}]` : prefix + number;
+  }
+  if (name === 'vcc' || name === 'exec') return bits === 32 ? `${name}_lo` : name;
+  return bits > 32 ? name.replace(/_(lo|all)$/, '') : name;
+}
+
+/** `{ID:hw_reg_mode OFFSET:0 SIZE:31}`. */
+function partsText({ fields }: OperandType, value: number): string {
+  const parts = fields.map((field) => {
+    const part = readField(Int32Array.of(value), bitsOf(field));
+    return `${field.name}:${field.predefinedValues?.find((named) => named.value === part)?.name ?? part}`;
+  });
+  return `{${parts.join(' ')}}`;
+}
+
+/** Reads one operand. Equal operands of different instructions share a reader, and so their texts. */
+export class OperandReader {
+  /** The names of the fields that it stands for. */
+  readonly fieldNames: readonly string[];
+  readonly operand: SpecOperand;
+  readonly #context: OperandContext;
+  readonly #encoding: SpecEncoding;
+  readonly #rules: readonly OperandRule[];
+  readonly #field: SpecField | undefined;
+  readonly #literal: Field;
+  readonly #neg: Field;
+  readonly #abs: Field;
+  /** All that its text depends on, apart from a literal. Undefined if that is too much to keep texts for. */
+  readonly #key: Field | undefined;
+  readonly #kept = new Map<number, SpecOperandInfo>();
+  #usedLiteral = false;
+
+  /** `source` is its number among the instruction's sources. */
+  constructor(
+    context: OperandContext,
+    layout: Layout,
+    operand: SpecOperand,
+    source: number,
+    rules: readonly OperandRule[],
+  ) {
+    const { encoding, literal } = layout;
+    this.operand = operand;
+    this.#context = context;
+    this.#encoding = encoding;
+    this.#rules = rules;
+    // Some files give a constant no field, or one that the encoding does not list.
+    const isConstant =
+      operand.fieldName === null
+        ? operand.typeName.startsWith('OPR_SIMM')
+        : /^(LITERAL|SIMM32)/.test(operand.fieldName);
+    this.#field = encoding.field(operand.fieldName ?? '') ?? (isConstant ? literal : undefined);
+    this.#literal = bitsOf(literal);
+    // Packed instructions negate each half on its own, which their modifiers show.
+    const isPlain = source < 0 || encoding.field('NEG_HI') !== undefined;
+    const names = ['NEG', 'ABS'].map((name) => (encoding.field(name) ? `${name}.${source}` : `SRC${source}_${name}`));
+    [this.#neg, this.#abs] = names.map((name) => (isPlain ? [] : fieldNamed(encoding, name)));
+    const others = rules.flatMap(({ when, from, opposite, channels }) => [
+      ...Object.keys(when ?? {}),
+      from ?? '',
+      opposite ? `${opposite}.0` : '',
+      channels ?? '',
+    ]);
+    const key = [
+      bitsOf(this.#field),
+      this.#neg,
+      this.#abs,
+      ...[...new Set(others)].map((name) => fieldNamed(encoding, name)),
+    ].flat();
+    this.#key = fieldWidth(key) <= KEY_BITS ? key : undefined;
+    this.fieldNames = [this.#field?.name ?? '', ...(isPlain ? [] : names.map((name) => name.split('.')[0]))];
+  }
+
+  value(words: Words): number {
+    return readField(words, bitsOf(this.#field));
+  }
+
+  read(words: Words): SpecOperandInfo {
+    if (this.#key === undefined) return this.#compute(words);
+    const key = readField(words, this.#key);
+    return this.#kept.get(key) ?? this.#keep(key, words);
+  }
+
+  #keep(key: number, words: Words): SpecOperandInfo {
+    this.#usedLiteral = false;
+    const info = Object.freeze(this.#compute(words));
+    if (this.#kept.size === KEPT_TEXTS) this.#kept.clear();
+    if (!this.#usedLiteral) this.#kept.set(key, info);
+    return info;
+  }
+
+  #compute(words: Words): SpecOperandInfo {
+    const { fieldName: field, typeName: type, formatName: format, written, implicit } = this.operand;
+    const { waveSize } = this.#context;
+    let { bits, read } = this.operand;
+    let value = this.#field && withPadding(this.#field, this.value(words));
+    let readAs: OperandRule['as'];
+    if (format === MASK_FORMAT) bits = waveSize ?? bits;
+    for (const rule of this.#rules) {
+      const valueIn = (name: string): number => readField(words, fieldNamed(this.#encoding, name));
+      if (
+        !Object.entries(rule.when ?? {}).every(([name, wanted]) =>
+          wanted === 'off' ? this.#meansOff(valueIn(name)) : valueIn(name) === wanted,
+        )
+      )
+        continue;
+      readAs = rule.as ?? readAs;
+      read = rule.read ?? read;
+      if (rule.from) value = valueIn(rule.from);
+      if (rule.opposite) value = (value ?? 0) | (~valueIn(rule.opposite) & 1);
+      bits = rule.channels ? 32 * (countBits(valueIn(rule.channels)) || 1) : (rule.bits ?? bits);
+      if (rule.times || rule.plus) bits = 32 * (Math.ceil((bits / 32) * (rule.times ?? 1)) + (rule.plus ?? 0));
+    }
+    let text = this.#textOf(value, readAs, bits, words);
+    if (bits === 16 && this.#rules.some(({ halves }) => halves)) {
+      text = text.replace(/^v(\d+)$/, (whole, number) => (number < HIGH_HALF ? whole : `v${number - HIGH_HALF}.h`));
+    }
+    const [neg, abs] = [readField(words, this.#neg), readField(words, this.#abs)];
+    if (neg || abs) text = withModifiers(text, /^[-\d]/.test(text), neg !== 0, abs !== 0, false);
+    return { text, field, type, format, width: readAs === 'off' ? 0 : bits, read, written, implicit };
+  }
+
+  #meansOff(code: number): boolean {
+    return code === NO_BASE || this.#context.spec.operandType(WIDEST_TYPE)?.nameOf(code)?.toLowerCase() === 'null';
+  }
+
+  #textOf(value: number | undefined, readAs: OperandRule['as'], bits: number, words: Words): string {
+    const { type, typeName } = this.operand;
+    if (readAs === 'off' || readAs === 'vcc') return widened(readAs, bits);
+    if (value === undefined) return widened(type?.predefinedValues[0]?.name.replace(/^src_/i, '') ?? typeName, bits);
+    if (readAs === 'number') return hex(value);
+    if (readAs === 'vector') return widened(`v${value & 0xff}`, bits);
+    if (this.#literal.length > 0 && this.#field?.ranges[0]?.offset === this.#literal[0])
+      return this.#literalText(words);
+    const widest = this.#context.spec.operandType(WIDEST_TYPE);
+    let name = readAs === 'scalar' ? widest?.nameOf(value & 0xff) : type?.nameOf(value);
+    // The values of accumulators have bits that the field lacks.
+    name ??= /ACCVGPR$/.test(typeName) ? `a${value & 0xff}` : undefined;
+    if (name === undefined && type?.isPartitioned)
+      return type.fields.length > 1 ? partsText(type, value) : numberText(value, 'small');
+    if (name === undefined && /SRC|REG|DST|GPR|EXEC|VCC/.test(typeName)) name = widest?.nameOf(value);
+    if (name === undefined) return numberText(value, 'small');
+    if (value === LITERAL && /literal$/i.test(name) && this.#literal.length > 0) return this.#literalText(words);
+    return widened(readAs === 'accumulator' ? name.replace(/^v(?=\d)/i, 'a') : name, bits);
+  }
+
+  #literalText(words: Words): string {
+    this.#usedLiteral = true;
+    const low = words[this.#literal[0] >> 5];
+    const high = this.#literal.length > 2 && this.#literal[2] < 32 * MAX_WORDS ? words[this.#literal[2] >> 5] : 0;
+    return high ? hex(high) + (low >>> 0).toString(16).padStart(8, '0') : hex(low);
+  }
+}
+
+/** `layout` is that of the whole instruction, which for one half of a pair may be longer than the half's own. */
+export function readersOf(context: OperandContext, layout: Layout, form: InstructionEncoding): OperandReader[] {
+  const { encoding } = layout;
+  let sources = 0;
+  return form.operands.map((operand) => {
+    const { fieldName, typeName, formatName, bits, read, written, implicit } = operand;
+    const name = fieldName ?? '';
+    const isSource = read && !written && /^(V?SRC\d|SIMM32|LITERAL.*)$/.test(name) && !typeName.startsWith('OPR_SIMM');
+    const source = isSource ? Number(/SRC(\d)/.exec(name)?.[1] ?? sources) : -1;
+    if (isSource) sources = source + 1;
+    const rules = context.rules.filter(
+      (rule) =>
+        fits(name, rule.field) &&
+        fits(encoding.name, rule.encodings) &&
+        fits(form.instruction.name, rule.instructions) &&
+        Object.keys(rule.when ?? {}).every((tested) => fieldNamed(encoding, tested).length > 0),
+    );
+    const numbers = rules.map((rule) => context.rules.indexOf(rule));
+    const key = [encoding.name, name, typeName, formatName, bits, read, written, implicit, source, numbers].join(' ');
+    if (!context.readers.has(key)) context.readers.set(key, new OperandReader(context, layout, operand, source, rules));
+    return context.readers.get(key) as OperandReader;
+  });
+}
