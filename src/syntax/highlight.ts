@@ -2,7 +2,7 @@
 
 /** Each kind of token, tried in this order. */
 const TOKENS = {
-  comment: /(?:\/\/|;).*/,
+  comment: /(?:\/\/|;).*|\/\*.{0,200}?\*\//,
   title: /^\S.*:$/,
   mnemonic: /(?<=^[ \t]*|\d[sa]\t|:: )[a-z]\w+/,
   label: /\.L\w+/,

@@ -40,20 +40,24 @@ function textOf(program: Program): Uint8Array {
 }
 
 /** A line is a label, an instruction after one tab, or after two the mark for a run of zeros. */
-function indexRows(text: Uint8Array, { bytes, decoded }: OpenFunction): Pick<Listing, 'lineStarts' | 'indexes'> {
+function indexRows(text: Uint8Array, { code, decoded }: OpenFunction): Pick<Listing, 'lineStarts' | 'indexes'> {
   const lineStarts: number[] = [];
   const indexes: number[] = [];
-  const isZero = (index: number): boolean =>
-    bytes
-      .subarray(decoded.offsets[index])
-      .subarray(0, 4)
-      .every((byte) => !byte);
-  for (let at = 0, index = 0; at < text.length; at = text.indexOf(NEWLINE, at) + 1) {
+  /** The row after the last run of zeros, until an instruction's own address has told how long that was. */
+  let afterZeros = -1;
+  for (let at = 0, end = 0, index = 0; at < text.length; at = end + 1) {
+    end = text.indexOf(NEWLINE, at);
+    const isInstruction = text[at] === TAB && text[at + 1] !== TAB;
+    if (isInstruction && afterZeros >= 0) {
+      const [, address] = /.*\/\/ (\w+):/.exec(new TextDecoder().decode(text.subarray(at, end))) as string[];
+      index = decoded.indexAt(Number.parseInt(address, 16) - code.address);
+      indexes.fill(Math.min(index, decoded.count - 1), afterZeros);
+    }
     lineStarts.push(at);
     indexes.push(Math.min(index, decoded.count - 1));
     if (text[at] !== TAB) continue;
     index++;
-    if (text[at + 1] === TAB) while (index < decoded.count && isZero(index)) index++;
+    afterZeros = isInstruction ? -1 : indexes.length;
   }
   lineStarts.push(text.length);
   return { lineStarts: Int32Array.from(lineStarts), indexes: Int32Array.from(indexes) };

@@ -2,6 +2,8 @@
 import type { Machine } from '../../src/codec/machine.ts';
 import {
   endOf,
+  FIRST_AGPR,
+  FIRST_VGPR,
   firstOf,
   READ,
   REGISTER_COUNT,
@@ -12,6 +14,8 @@ import {
 import { functionAt } from './current.ts';
 import type { FunctionPlace } from './files.ts';
 
+const BANK_SIZE = 256;
+
 export interface RegisterUse {
   /** The number of the instruction. */
   readonly index: number;
@@ -20,6 +24,8 @@ export interface RegisterUse {
 }
 
 export interface RegisterUses {
+  /** With its bank, where there are several: `v1` may be `v257`. */
+  readonly name: string;
   /** Every way to write a register or range that overlaps the one that was asked for. */
   readonly spellings: readonly string[];
   readonly uses: readonly RegisterUse[];
@@ -36,9 +42,18 @@ function rangeOf(machine: Machine, text: string): [first: number, end: number] {
   return pair >= 0 ? [pair, pair + 2] : [single, single + 1];
 }
 
-export function findUses(place: FunctionPlace, register: string): RegisterUses {
+/** The text names a vector register by its number within a bank. */
+function withoutBank(number: number): number {
+  return number >= FIRST_VGPR && number < FIRST_AGPR ? FIRST_VGPR + ((number - FIRST_VGPR) % BANK_SIZE) : number;
+}
+
+/** `register` is spelt as in the instruction numbered `origin`. */
+export function findUses(place: FunctionPlace, register: string, origin: number): RegisterUses {
   const { machine, decoded } = functionAt(place);
-  const [first, end] = rangeOf(machine, register);
+  const [spelt, speltEnd] = rangeOf(machine, register);
+  const isSpelt = (number: number): boolean => withoutBank(number) >= spelt && withoutBank(number) < speltEnd;
+  const used = Array.from(decoded.uses(origin), firstOf).find(isSpelt) ?? spelt;
+  const [first, end] = [spelt, speltEnd].map((number) => number + (isSpelt(used) ? used - withoutBank(used) : 0));
   const { uses: all, useStarts } = decoded.operations;
   const ranges = new Map<number, string>();
   const uses: RegisterUse[] = [];
@@ -49,9 +64,10 @@ export function findUses(place: FunctionPlace, register: string): RegisterUses {
       if (from >= end || to <= first) continue;
       flags |= all[at];
       const key = from * REGISTER_COUNT + to;
-      if (!ranges.has(key)) ranges.set(key, registerName(machine, from, to - from));
+      if (!ranges.has(key)) ranges.set(key, registerName(machine, withoutBank(from), to - from));
     }
     if (flags) uses.push({ index, reads: (flags & READ) !== 0, writes: (flags & WRITTEN) !== 0 });
   }
-  return { spellings: [register, ...ranges.values()], uses };
+  const name = first === spelt ? register : registerName(machine, first, end - first);
+  return { name, spellings: [register, ...ranges.values()], uses };
 }

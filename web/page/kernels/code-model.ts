@@ -22,7 +22,7 @@ export class CodeModel {
   readonly findings = new Map<number, PlacedFinding[]>();
   /** Of the register that was clicked. */
   uses = new Map<number, RegisterUse>();
-  spellings = new Set<string>();
+  #spellings = new Set<string>();
   #searched: string | undefined;
 
   constructor(listing: Listing) {
@@ -46,7 +46,12 @@ export class CodeModel {
 
   setUses(found: RegisterUses | undefined): void {
     this.uses = new Map(found?.uses.map((use) => [use.index, use]));
-    this.spellings = new Set(found?.spellings);
+    this.#spellings = new Set(found?.spellings);
+  }
+
+  /** The texts that stand for the clicked register in an instruction. */
+  markedIn(index: number): ReadonlySet<string> | undefined {
+    return this.uses.has(index) ? this.#spellings : undefined;
   }
 
   line(row: number): Line {

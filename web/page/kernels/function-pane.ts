@@ -179,8 +179,9 @@ export class FunctionPane {
   #showUses(register: string | undefined): void {
     const model = this.#model;
     this.#findingUses.start(async (job) => {
-      model?.setUses(register === undefined ? undefined : await job.ask('findUses', this.#place, register));
-      showUses(this.#panels.register, model, register, (index) => this.#select(index));
+      const found = register === undefined ? undefined : await job.ask('findUses', this.#place, register, this.#index);
+      model?.setUses(found);
+      showUses(this.#panels.register, model, found?.name, (index) => this.#select(index));
       if (register !== undefined) this.#showPanel('register');
       this.#listing.refresh();
       this.#showForm();

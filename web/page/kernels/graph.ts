@@ -106,7 +106,7 @@ export class GraphView {
       };
       const { text } = model.line(model.rowOf(index));
       const classes = `${index === this.#selected ? 'selected' : ''}.${model.findings.get(index)?.[0].severity ?? ''}`;
-      return h(`div.block-line.${classes}`, { title: text, on: { click } }, highlight(text, model.spellings));
+      return h(`div.block-line.${classes}`, { title: text, on: { click } }, highlight(text, model.markedIn(index)));
     };
     const lines = (from: number, count: number): HTMLElement[] =>
       Array.from({ length: count }, (_, at) => line(from + at));

@@ -107,13 +107,12 @@ export class ListingView {
         h('span.title', text),
       );
     const [finding] = model.findings.get(index) ?? [];
-    const isUse = model.uses.has(index);
     return h(
-      `div.line.${finding?.severity ?? ''}.${isUse ? 'use' : ''}`,
+      `div.line.${finding?.severity ?? ''}`,
       h('span.address', formatAddress(model.addressOf(index))),
       h('span.pressure', drawPressure(model, index)),
       h('span.margin'),
-      h('span.text', highlight(text, isUse ? model.spellings : undefined)),
+      h('span.text', highlight(text, model.markedIn(index))),
       !finding && h('span.words', words),
       finding
         ? h('span.note', { title: finding.message }, icon(finding.severity), finding.message)

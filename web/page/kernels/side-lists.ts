@@ -21,7 +21,10 @@ function placeList(
 
 function instructionAt(model: CodeModel, index: number): Child {
   const { text } = model.line(model.rowOf(index));
-  return [h('span.faint', formatAddress(model.addressOf(index))), h('span.clipped', highlight(text, model.spellings))];
+  return [
+    h('span.faint', formatAddress(model.addressOf(index))),
+    h('span.clipped', highlight(text, model.markedIn(index))),
+  ];
 }
 
 export function showUses(
