@@ -28,7 +28,7 @@ export interface Limits {
 
 /** What a processor inherits from its architecture, and an architecture from the one it extends. */
 interface Traits {
-  /** The name of its instruction table; null where its instructions are not described. */
+  /** The name of its instruction table. */
   readonly isa: string;
   /** The generic target whose code also runs on it. A generic target names itself. */
   readonly generic: string | null;
