@@ -42,6 +42,8 @@ export class ImageData extends SizedSource {
     if (masks.length && !masks.includes(String(this.read(draft.words, 'dmask')))) {
       return `dmask must be ${masks.join(' or ')} for this instruction`;
     }
+    const fewest = this.number('fewest', 1);
+    if (this.width(draft.words) < fewest) return `dmask must select at least ${fewest} channels for this instruction`;
     return super.verify(draft, index);
   }
 }
