@@ -13,6 +13,10 @@ export interface Place {
   readonly file?: string;
   readonly line?: number;
   readonly column?: number;
+  /** The line of the main file that leads to it, through any macros and included files. */
+  readonly mainLine?: number;
+  /** In a macro, `line` is that of the body, and this is the outermost call. */
+  readonly call?: { readonly file: string; readonly line: number; readonly column: number };
   /** What it was compiled from, by `.loc` or `.debug_line`. */
   readonly source?: { readonly file: string; readonly line: number };
 }
