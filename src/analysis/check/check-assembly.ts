@@ -26,7 +26,10 @@ function silencesIn(text: string | undefined, rule: Rule): boolean {
   const rest = SILENCER.exec(text ?? '')?.[1];
   if (rest === undefined) return false;
   const words = [...(rest.toLowerCase().match(/[\w-]+/g) ?? []), ''];
-  const named = words.slice(0, words.findIndex((word) => !RULES.includes(word as Rule)));
+  const named = words.slice(
+    0,
+    words.findIndex((word) => !RULES.includes(word as Rule)),
+  );
   return named.length === 0 || named.includes(rule);
 }
 
@@ -54,7 +57,14 @@ function originsOf({ map, program }: Assembly, object: CodeObject, lineOf: LineR
       const place = mapped(section, address);
       if (!place) return {};
       const { file, line, column, call, mainLine, loc } = place;
-      return { file, line, column, mainLine, ...(call && { call }), ...(loc && { source: { file: loc.file, line: loc.line } }) };
+      return {
+        file,
+        line,
+        column,
+        mainLine,
+        ...(call && { call }),
+        ...(loc && { source: { file: loc.file, line: loc.line } }),
+      };
     },
     silences(section, address, rule) {
       const place = mapped(section, address);

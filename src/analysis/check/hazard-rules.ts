@@ -83,7 +83,7 @@ export class Roles {
     this.form = form;
     this.parts = rules.map(() => undefined);
     this.first = rules.flatMap(({ first }, rule) => this.sides(first, rule));
-    this.arms = rules.flatMap(({ armedBy }, rule) => this.sides(armedBy, rule));
+    this.arms = this.sides(rules.find(({ armedBy }) => armedBy)?.armedBy, 0);
     this.isNop = membership('@nop', machine, form) === true;
   }
 

@@ -4,15 +4,16 @@ import type { Form } from '../../codec/form.ts';
 import { type Blocks, LEAVES } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
 import { TRANSFERS } from '../../flow/operations.ts';
-import { endOf, FIRST_VGPR, firstOf, HALVES, overlap, READ, SCC, WRITTEN } from '../../flow/registers.ts';
+import { endOf, FIRST_VGPR, firstOf, HALVES, overlap, READ, WRITTEN } from '../../flow/registers.ts';
 import { readField } from '../../model/bits.ts';
+import { Arming } from './arming.ts';
 import type { Fault, Severity } from './finding.ts';
 import { type HazardRule, hazardRulesOf, type Roles, rolesOf, type Side, TALLY } from './hazard-rules.ts';
 import { describeHazard, type Hit } from './hazard-text.ts';
 import { AGE, type Analysis, INDEX, KIND, Pending, STRIDE, solve, USE } from './pending.ts';
 
 // An entry's kind is its rule, how many steps of `via` it has passed, and the wait states that it needs.
-// Its age is the wait states that it has had. The marks are four words of armed SGPRs for each rule with `armedBy`.
+// Its age is the wait states that it has had. The marks are the armed SGPRs.
 const RULE_MASK = 0xff;
 const STEP = 1 << 8;
 const WAITS_SHIFT = 10;
@@ -39,9 +40,8 @@ class HazardAnalysis implements Analysis {
   private readonly code: DecodedCode;
   private readonly rules: readonly HazardRule[];
   private readonly roles: readonly (Roles | undefined)[];
-  /** Where each rule's marks start, or -1. */
-  private readonly markStarts: number[];
-  private markCount = 0;
+  private readonly arming: Arming;
+  private readonly returns: boolean;
   private hits: Hit[] = [];
 
   constructor(blocks: Blocks, { xnack, cautious }: HazardOptions) {
@@ -50,14 +50,16 @@ class HazardAnalysis implements Analysis {
     this.code = code;
     this.rules = hazardRulesOf(code.machine);
     this.roles = rolesOf(code);
+    this.returns = blocks.exits.includes(LEAVES);
     const replays = xnack !== false && code.machine.processor.xnack;
     const wanted = this.rules.map((rule) => (replays || !rule.xnack) && (cautious || rule.severity !== 'caution'));
     const possible = this.possibleRules(wanted);
     this.severities = this.rules.map(({ severity = 'error' }, rule) =>
       !possible[rule] ? undefined : severity === 'caution' ? 'warning' : severity,
     );
-    this.markStarts = this.rules.map(({ armedBy }, rule) =>
-      armedBy && this.severities[rule] ? 4 * this.markCount++ : -1,
+    this.arming = new Arming(
+      code,
+      this.rules.filter((_, rule) => possible[rule]),
     );
   }
 
@@ -81,9 +83,8 @@ class HazardAnalysis implements Analysis {
 
   /** Code that returns was called, and its caller may have armed any register. */
   start(): Pending {
-    const called = this.markCount > 0 && this.blocks.exits.some((exit) => exit & LEAVES);
-    const state = new Pending(new Array(4 * this.markCount).fill(0));
-    if (called) this.armAll(state);
+    const state = new Pending(this.arming.newMarks());
+    if (this.returns) this.arming.forget(state.marks);
     return state;
   }
 
@@ -93,6 +94,7 @@ class HazardAnalysis implements Analysis {
 
   run(block: number, state: Pending): void {
     const { ids, operations } = this.code;
+    const { arming } = this;
     const faults: Fault[] = [];
     const end = this.blocks.starts[block + 1];
     for (let index = this.blocks.starts[block]; index < end; index++) {
@@ -108,11 +110,16 @@ class HazardAnalysis implements Analysis {
         if (calls) state.length = 0;
         else this.age(state, index, roles);
       }
-      if (calls) this.armAll(state);
-      if (roles.arms.length > 0) this.arm(state, index, roles, false);
-      if (!calls && roles.active.length > 0) this.begin(state, index, roles);
-      if (this.markCount > 0) this.disarm(state, index);
-      if (roles.arms.length > 0) this.arm(state, index, roles, true);
+      if (calls) {
+        arming.forget(state.marks);
+        continue;
+      }
+      // An instruction's reads arm its own writes, unless they hold only once.
+      const arms = arming.isNeeded && roles.arms.length > 0;
+      if (arms && !arming.once) arming.arm(state.marks, index, roles.arms);
+      if (roles.active.length > 0) this.begin(state, index, roles);
+      if (arming.once) arming.disarm(state.marks, index);
+      if (arms && arming.once) arming.arm(state.marks, index, roles.arms);
     }
     if (faults.length > 0 || this.faults.size > 0) this.faults.set(block, faults);
   }
@@ -246,51 +253,12 @@ class HazardAnalysis implements Analysis {
   }
 
   private enter(state: Pending, index: number, roles: Roles, { rule, member }: Side, use: number): void {
-    const start = this.markStarts[rule];
-    if (start >= 0 && (state.marks[start + (firstOf(use) >> 5)] & bitsOf(use)) === 0) return;
+    if (this.rules[rule].armedBy && !this.arming.has(state.marks, use)) return;
     if (member !== true && !holds(member, this.code.words(index))) return;
     const { waits: given = TALLY } = this.rules[rule];
     const waits = typeof given === 'number' ? given : (given[roles.passes(this.code.words(index))] ?? 0);
     if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
   }
-
-  /** A rule that holds `once` is armed after the instruction's own writes, and any other before them, in whole pairs. */
-  private arm({ marks }: Pending, index: number, { arms }: Roles, once: boolean): void {
-    const { uses, useStarts } = this.code.operations;
-    const id = this.code.ids[index];
-    for (const { rule, filter } of arms) {
-      if (this.markStarts[rule] < 0 || (this.rules[rule].once === true) !== once) continue;
-      for (let at = useStarts[id]; at < useStarts[id + 1]; at++) {
-        if (!filter?.takes(uses[at])) continue;
-        const bits = bitsOf(uses[at]);
-        const partners = once ? 0 : ((bits & 0x55555555) << 1) | ((bits >>> 1) & 0x55555555);
-        marks[this.markStarts[rule] + (firstOf(uses[at]) >> 5)] |= bits | partners;
-      }
-    }
-  }
-
-  private disarm({ marks }: Pending, index: number): void {
-    const { uses, useStarts } = this.code.operations;
-    const id = this.code.ids[index];
-    for (let at = useStarts[id]; at < useStarts[id + 1]; at++) {
-      if ((uses[at] & WRITTEN) === 0 || firstOf(uses[at]) >= SCC) continue;
-      for (let rule = 0; rule < this.rules.length; rule++) {
-        const start = this.markStarts[rule];
-        if (start >= 0 && this.rules[rule].once) marks[start + (firstOf(uses[at]) >> 5)] &= ~bitsOf(uses[at]);
-      }
-    }
-  }
-
-  private armAll({ marks }: Pending): void {
-    this.markStarts.forEach((start, rule) => {
-      if (start >= 0) marks.fill(this.rules[rule].once ? 0 : -1, start, start + 4);
-    });
-  }
-}
-
-/** The bits of some SGPRs, in the word of the first. */
-function bitsOf(use: number): number {
-  return ((1 << (endOf(use) - firstOf(use))) - 1) << firstOf(use);
 }
 
 function contains(outer: number, inner: number): boolean {

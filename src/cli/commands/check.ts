@@ -59,7 +59,9 @@ It exits with 1 if there is an error. In source, the comment "; gfxisa-ignore RU
     });
     json?.close();
     output.flush();
-    const totals = Object.entries(counts).flatMap(([kind, count]) => (count ? `${count} ${kind}${count > 1 ? 's' : ''}` : []));
+    const totals = Object.entries(counts).flatMap(([kind, count]) =>
+      count ? `${count} ${kind}${count > 1 ? 's' : ''}` : [],
+    );
     if (!json && totals.length > 0) writeText(STDERR, `${totals.join(' and ')}\n`);
     return counts.error > 0 || (options.strict && counts.warning > 0) ? EXIT.failed : EXIT.fine;
   },
@@ -95,7 +97,8 @@ async function findAll(
   } else {
     const report = reporterFor(source.name);
     await forEachCodeObject(source, { mcpu, decodes: true }, (entry) => {
-      for (const findings of checkObject(entry.open(), { ...mode, select, cautious, index: entry.index })) report(findings);
+      for (const findings of checkObject(entry.open(), { ...mode, select, cautious, index: entry.index }))
+        report(findings);
     });
   }
   if (!matched) throw new InputError(`${source.name}: no kernel or function matches '${kernel}'`);
