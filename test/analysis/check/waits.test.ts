@@ -6,7 +6,7 @@ const load = (register: number) => `global_load_dword v${register}, v[20:21], of
 const newLoad = (register: number) => `global_load_b32 v${register}, v[20:21], off`;
 const use = (register: number) => `v_mov_b32 v30, v${register}`;
 const STORE = 'global_store_dword v[20:21], v22, off';
-const SAMPLE = 'image_sample v0, v[8:9], s[0:7], s[8:11] dmask:1 dim:2D';
+const SAMPLE = 'image_sample v0, v8, s[0:7], s[8:11] dmask:1 dim:1D';
 const REPLAY = 's_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1;s_nop 0';
 
 describe('waits', () => {
