@@ -77,11 +77,11 @@ function originsOf({ map, program }: Assembly, object: CodeObject, lineOf: LineR
 export function checkAssembly(
   assembly: Assembly,
   lineOf: LineReader,
-  options: Pick<ObjectOptions, 'select' | 'cautious' | 'covers' | 'halves'> = {},
+  options: Pick<ObjectOptions, 'select' | 'cautious' | 'covers' | 'halves' | 'wave64'> = {},
 ): Finding[] {
   if (!assembly.bytes || !assembly.target) return [];
   const object = new CodeObject(new Slice(memorySource(assembly.bytes, '<assembled>')), assembly.target);
-  const wave64 = object.kernels.length > 0 ? undefined : assembly.wave64;
+  const wave64 = options.wave64 ?? (object.kernels.length > 0 ? undefined : assembly.wave64);
   const origins = originsOf(assembly, object, lineOf);
   // A repeated block has its fault many times at one line.
   const seen = new Set<string>();

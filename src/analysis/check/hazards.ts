@@ -223,7 +223,7 @@ class HazardAnalysis implements Analysis {
       const step = (kind / STEP) & 3;
       const within = step < via.length ? this.rules[kind & RULE_MASK].viaWithin : undefined;
       const age = entries[at + AGE] + (ages === 0 ? 0 : ages + extra);
-      const replaced = replaces.length > 0 && contains(this.match(replaces, index, use), use);
+      const replaced = replaces.length > 0 && this.replaces(this.match(replaces, index, use), use, kind);
       const ended =
         replaced ||
         age % TALLY >= (within ?? kind >> WAITS_SHIFT) ||
@@ -237,6 +237,12 @@ class HazardAnalysis implements Analysis {
       if (ended) state.remove(at);
       else entries[at + AGE] = age;
     }
+  }
+
+  /** Once part of a range has a newer writer, nothing can use it as the same or a shifted whole. */
+  private replaces(written: number, use: number, kind: number): boolean {
+    const isWhole = firstOf(written) <= firstOf(use) && endOf(use) <= endOf(written);
+    return written > 0 && (isWhole || this.rules[kind & RULE_MASK].relation !== undefined);
   }
 
   private begin(state: Pending, index: number, roles: Roles): void {
@@ -259,10 +265,6 @@ class HazardAnalysis implements Analysis {
     const waits = typeof given === 'number' ? given : (given[roles.passes(this.code.words(index))] ?? 0);
     if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
   }
-}
-
-function contains(outer: number, inner: number): boolean {
-  return outer > 0 && firstOf(outer) <= firstOf(inner) && endOf(inner) <= endOf(outer);
 }
 
 export function findHazards(blocks: Blocks, options: HazardOptions): Fault[] {

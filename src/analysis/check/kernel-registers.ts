@@ -16,25 +16,15 @@ import {
 } from '../../flow/registers.ts';
 import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
 import type { Kernel } from '../../object/functions.ts';
-import { allocationReader } from '../kernels/resources.ts';
+import { allocationReader, presetRegisters } from '../kernels/resources.ts';
 import type { Fault } from './finding.ts';
 
 const SHARED_VGPR_STEP = 8;
 
 const readersOf = perMachine(({ processor }) => ({
   allocation: allocationReader(processor),
-  fields: {
-    kd: descriptorFields('kd', processor),
-    amd_kernel_code_t: descriptorFields('amd_kernel_code_t', processor),
-  },
+  sharedVgprs: descriptorFields('kd', processor).find(({ name }) => name === 'shared_vgpr_count'),
 }));
-
-/** The sum of the descriptor's fields with such names. */
-function total(machine: Machine, { descriptor: { format, bytes } }: Kernel, names: RegExp): number {
-  let sum = 0;
-  for (const field of readersOf(machine).fields[format]) if (names.test(field.name)) sum += readField(bytes, field);
-  return sum;
-}
 
 /** If not, its VGPRs can go on into the part of a shared file that is meant for AGPRs. */
 function usesAgprs({ ids, operations: { uses, useStarts }, machine }: DecodedCode): boolean {
@@ -51,7 +41,9 @@ export function findUndeclared({ code, order, reachable, starts }: Blocks, kerne
   const { uses, useStarts } = code.operations;
   const { vgprs, sgprs, accumOffset } = readersOf(machine).allocation(kernel);
   const numbered = machine.table.target.settings.sgprs;
-  const shared = machine.wave64 ? SHARED_VGPR_STEP * total(machine, kernel, /^shared_vgpr_count/) : 0;
+  const { format, bytes } = kernel.descriptor;
+  const sharedField = machine.wave64 && format === 'kd' ? readersOf(machine).sharedVgprs : undefined;
+  const shared = sharedField ? SHARED_VGPR_STEP * readField(bytes, sharedField) : 0;
   const names = ['SGPRs', 'VGPRs', 'AGPRs'];
   const firsts = [0, FIRST_VGPR, FIRST_AGPR];
   const declared = [
@@ -88,8 +80,9 @@ function mark(set: Int32Array, first: number, end: number): void {
 /** What a kernel starts with: user and system SGPRs, work-item IDs, and all special registers. */
 function presetIn(machine: Machine, kernel: Kernel): Int32Array {
   const set = new Int32Array(WORDS);
-  mark(set, 0, total(machine, kernel, /^(user_sgpr_count|system_sgpr_|enable_sgpr_(workgroup|private_segment_wave))/));
-  mark(set, machine.table.target.settings.sgprs, FIRST_VGPR + 1 + total(machine, kernel, /vgpr_workitem_id$/));
+  const { sgprs, vgprs } = presetRegisters(kernel, machine.processor);
+  mark(set, 0, sgprs);
+  mark(set, machine.table.target.settings.sgprs, FIRST_VGPR + vgprs);
   return set;
 }
 

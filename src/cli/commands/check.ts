@@ -93,7 +93,7 @@ async function findAll(
   const { source, assembly, text } = await openCode(path, options);
   if (assembly) {
     const lineOf = lineReader((file) => (file === source.name ? text : readFileSync(file)));
-    reporterFor(source.name, lineOf)(checkAssembly(assembly, lineOf, { select, cautious, halves: mode.halves }));
+    reporterFor(source.name, lineOf)(checkAssembly(assembly, lineOf, { ...mode, select, cautious }));
   } else {
     const report = reporterFor(source.name);
     await forEachCodeObject(source, { mcpu, decodes: true }, (entry) => {
