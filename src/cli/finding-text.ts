@@ -1,18 +1,21 @@
 import type { LineReader } from '../analysis/check/check-assembly.ts';
 import type { Finding } from '../analysis/check/finding.ts';
-import { describeSpan } from '../asm/place.ts';
-import type { Position } from '../asm/types.ts';
+import { formatDiagnostic } from '../asm/place.ts';
+import type { Call, Position, Span } from '../asm/types.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { demangle } from '../demangle/demangle.ts';
 
 /** Writes findings as a compiler writes its messages. Those in a binary stand under the name of their function. */
 export function findingFormatter(name: string, lineOf: LineReader | undefined): (finding: Finding) => string {
-  const shown = (place: Position, severity: string, message: string): string =>
-    describeSpan(
-      { ...place, endColumn: place.column + 1, text: lineOf?.(place.file, place.line) ?? '' },
-      severity,
-      message,
-    );
+  const spanAt = (place: Position): Span => ({
+    ...place,
+    endColumn: place.column + 1,
+    text: lineOf?.(place.file, place.line) ?? '',
+  });
+  const callAt = (place: Position): Call => {
+    const span = spanAt(place);
+    return { ...span, kind: 'macro', name: span.text.slice(place.column - 1).split(/[\s,]/)[0] };
+  };
   let lastHolder = '';
   return ({
     rule,
@@ -35,9 +38,12 @@ export function findingFormatter(name: string, lineOf: LineReader | undefined): 
       : '';
     if (file !== undefined && line !== undefined && column !== undefined) {
       return (
-        shown({ file, line, column }, severity, text) +
-        (call ? shown(call, 'note', 'in this macro') : '') +
-        compiledFrom
+        formatDiagnostic({
+          ...spanAt({ file, line, column }),
+          severity,
+          message: text,
+          calls: call ? [callAt(call)] : [],
+        }) + compiledFrom
       );
     }
     const holder = `${target}\0${object}\0${kernel}`;
