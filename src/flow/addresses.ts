@@ -61,6 +61,9 @@ class Follower {
   /** The scalar registers that were given a constant since the counter was read. */
   readonly #constants = new Map<number, Amount>();
 
+  /** Whether a branch was passed: long branches test the sign of their distance, and then add it or subtract its size. */
+  #testsSign = false;
+
   constructor(code: DecodedCode, start: number) {
     this.#code = code;
     this.#start = start;
@@ -84,8 +87,8 @@ class Follower {
       if (this.#touches(index, low, WRITTEN)) return 'unused';
       const flow = code.form(index)?.traits.flow ?? 'next';
       if (flow === 'end') return 'unused';
-      // Long branches test the sign of their distance, and then add or subtract it.
       if (flow !== 'next' && !(flow === 'conditional' && this.#constants.size > 0)) break;
+      this.#testsSign ||= flow === 'conditional';
       this.#noteConstant(index);
     }
     return prefetched ? 'unused' : 'unknown';
@@ -104,9 +107,9 @@ class Follower {
     const carry = this.#nextUse(index, low + 1);
     const carries = carry !== undefined && this.#touches(carry, SCC, READ);
     const high = carries ? (this.#amountOf(carry, 'ssrc1') ?? this.#amountOf(carry, 'ssrc0')) : undefined;
-    if (carries && high?.value !== addend.value >> 31) return 'unknown';
+    if (carries && high?.value !== (this.#testsSign ? 0 : addend.value >> 31)) return 'unknown';
     if (taken.fixed === 'distance') return taken;
-    if (high?.literal?.bias !== 0 || sign < 0) return { ...taken, fixed: 'direction' };
+    if (high?.literal?.bias !== 0 || sign < 0 || this.#testsSign) return { ...taken, fixed: 'direction' };
     return { ...taken, literals: [...taken.literals, { ...high.literal, part: 'high' }] };
   }
 
@@ -159,7 +162,7 @@ class Follower {
   #resultOf(index: number): Amount | undefined {
     const first = this.#amountOf(index, 'ssrc0');
     if (!first || this.#is(index, '@scalarMove')) return first;
-    if (this.#is(index, '@scalarAbsolute')) return scaled(first, first.value < 0 ? -1 : 1);
+    if (this.#is(index, '@scalarAbsolute')) return scaled(first, first.value < 0 || this.#testsSign ? -1 : 1);
     const second = this.#is(index, '@scalarAdd') ? this.#amountOf(index, 'ssrc1') : undefined;
     if (!second || (first.literal && second.literal)) return undefined;
     const [{ literal }, { value: added }] = first.literal ? [first, second] : [second, first];

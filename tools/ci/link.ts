@@ -15,7 +15,10 @@ function elfOf(bytes: Uint8Array): ElfFile {
 
 /** From the program headers to the end of the last segment. */
 function loadedBytes(bytes: Uint8Array): Uint8Array {
-  return bytes.subarray(HEADER_SIZE, Math.max(...elfOf(bytes).segments.map(({ offset, fileSize }) => offset + fileSize)));
+  return bytes.subarray(
+    HEADER_SIZE,
+    Math.max(...elfOf(bytes).segments.map(({ offset, fileSize }) => offset + fileSize)),
+  );
 }
 
 const paths = process.argv.slice(2);

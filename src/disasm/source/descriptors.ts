@@ -1,5 +1,6 @@
 // Kernel descriptors: as an `.amdhsa_kernel` block where one gives the same bytes, and otherwise as commented words.
 
+import { extraSgprs } from '../../asm/functions.ts';
 import { viewOf } from '../../base/source.ts';
 import type { Processor } from '../../model/processors.ts';
 import { type Descriptor, ENTRY_OFFSET } from '../../object/descriptor.ts';
@@ -9,32 +10,21 @@ import {
   hasUnifiedVgprs,
   isGfx125,
   readField,
+  writeField,
 } from '../../object/descriptor-fields.ts';
 import { wordText } from './data.ts';
 import { comment } from './spelling.ts';
 
 const SGPR_GRANULE = 8;
 const ACCUM_OFFSET_GRANULE = 4;
-/** The processors that always get 96 SGPRs, to get round a fault in their set-up. */
-const FIXED_SGPR_PROCESSORS = ['gfx802', 'gfx805'];
-const FIXED_SGPR_BLOCKS = 11;
-/** How many SGPRs each of these settings fills. */
-const USER_SGPRS: Readonly<Record<string, number>> = {
-  user_sgpr_private_segment_buffer: 4,
-  user_sgpr_dispatch_ptr: 2,
-  user_sgpr_queue_ptr: 2,
-  user_sgpr_kernarg_segment_ptr: 2,
-  user_sgpr_dispatch_id: 2,
-  user_sgpr_flat_scratch_init: 2,
-  user_sgpr_private_segment_size: 1,
-  user_sgpr_kernarg_preload_length: 1,
-};
+/** A processor with just so many SGPRs gives all of them to every kernel. */
+const FIXED_SGPRS = 96;
 
 /** The directives of a block that gives these bytes, or why there is none. */
 export function descriptorDirectives(bytes: Uint8Array, processor: Processor): string[] | string {
   const fields = descriptorFields('kd', processor).filter(({ source }) => source !== 'none');
   const rest = Uint8Array.from(bytes);
-  for (const { bit, width } of fields) for (let at = bit; at < bit + width; at++) rest[at >> 3] &= ~(1 << (at & 7));
+  for (const field of fields) writeField(rest, field, 0);
   const stray = rest.findIndex((byte) => byte !== 0);
   if (stray >= 0) return `no directive sets bit ${8 * stray + 31 - Math.clz32(rest[stray] & -rest[stray])}`;
 
@@ -66,10 +56,14 @@ export function descriptorDirectives(bytes: Uint8Array, processor: Processor): s
 }
 
 /** The most SGPRs that give this many blocks, once the assembler has added those that it reserves by default. */
-function sgprsFor(blocks: number, { architecture: { generation }, limits, name }: Processor): number | undefined {
+function sgprsFor(blocks: number, processor: Processor): number | undefined {
+  const {
+    architecture: { generation },
+    limits,
+  } = processor;
   if (generation >= 10) return blocks === 0 ? limits.sgprs : undefined;
-  if (FIXED_SGPR_PROCESSORS.includes(name) && blocks !== FIXED_SGPR_BLOCKS) return undefined;
-  const reserved = generation >= 8 ? 6 : 4;
+  if (limits.sgprs === FIXED_SGPRS && (blocks + 1) * SGPR_GRANULE !== FIXED_SGPRS) return undefined;
+  const reserved = extraSgprs(processor, true, true, true);
   const count = Math.min(
     (blocks + 1) * SGPR_GRANULE - reserved,
     generation >= 8 ? limits.sgprs : limits.sgprs - reserved,
@@ -89,7 +83,7 @@ function conflictIn(
     user_sgpr_kernarg_preload_offset: skipped,
     shared_vgpr_count: shared,
   } = values;
-  const implied = Object.entries(USER_SGPRS).reduce((sum, [name, count]) => sum + count * (values[name] ?? 0), 0);
+  const implied = descriptorFields('kd', processor).reduce((sum, { name, sgprs = 0 }) => sum + sgprs * values[name], 0);
   const preloads = hasUnifiedVgprs(processor) || isGfx125(processor);
   if (implied > values.user_sgpr_count) return 'it enables more user SGPRs than it counts';
   if (accumOffset > vgprs) return 'its AGPRs begin after its last register';

@@ -1,4 +1,4 @@
-// Distances from data to code in a linked object. The linker has left no relocation for them.
+// Distances from data to code for which there is no relocation.
 
 import { viewOf } from '../../base/source.ts';
 import { SHF_ALLOC, SHT_PROGBITS } from '../../elf/constants.ts';
@@ -14,7 +14,7 @@ export function addDistances(plan: Plan): void {
     const { name, flags, type } = sheet.section;
     if (!(flags & SHF_ALLOC) || sheet.code.length > 0) continue;
     if (name === '.eh_frame') addFrames(plan, sheet);
-    else if (type === SHT_PROGBITS) addDistancesToFunctions(plan, sheet, functions);
+    else if (plan.linked && type === SHT_PROGBITS) addDistancesToFunctions(plan, sheet, functions);
   }
 }
 
@@ -35,7 +35,7 @@ function addDistancesToFunctions(plan: Plan, sheet: Sheet, functions: ReadonlySe
 function addFrames(plan: Plan, sheet: Sheet): void {
   const view = viewOf(sheet.bytes);
   for (let at = 0; at + FRAME_SIZE + 4 <= view.byteLength; at += 4 + view.getUint32(at, true)) {
-    const place = plan.placeOf(sheet.section.address + at + FRAME_START + view.getInt32(at + FRAME_START, true));
+    const place = plan.placeAtDistance(sheet, at + FRAME_START, view.getInt32(at + FRAME_START, true));
     if (view.getUint32(at + FRAME_LINK, true) === 0 || !place?.sheet.code.length) continue;
     const start = place.sheet.nameAt(place.offset);
     const end = place.sheet.labelBehind('end', place.offset + view.getUint32(at + FRAME_SIZE, true));

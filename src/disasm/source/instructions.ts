@@ -60,7 +60,7 @@ export class InstructionWriter {
       output.bytes[line] = TAB;
       if (printer.branches) {
         output.position = printer.lastOperand;
-        writeShort(output, `${this.#sheet.names.get(branchTarget(code, at))}\n`);
+        writeShort(output, `${this.#sheet.branchNames.get(branchTarget(code, at))}\n`);
       } else {
         output.bytes[textEnd] = NEWLINE;
         output.position = textEnd + 1;
@@ -110,7 +110,7 @@ export class InstructionWriter {
       return runEnd;
     }
     const patches = new Map<number, Patch>();
-    const target = branches && this.#sheet.names.get(branchTarget(code, at));
+    const target = branches && this.#sheet.branchNames.get(branchTarget(code, at));
     if (target) patches.set(0, { size: 2, isBranch: true, expression: () => target });
     return this.#writeWords(at, size, patches, 'its text would not give these bits');
   }

@@ -4,11 +4,10 @@ import { memorySource, Slice } from '../../base/source.ts';
 import { NOTE_HEADER_SIZE, SHF_ALLOC } from '../../elf/constants.ts';
 import { noteBytes, readNoteArea } from '../../elf/notes.ts';
 import type { CodeObject } from '../../object/code-object.ts';
+import { NT_AMDGPU_METADATA } from '../../object/note-types.ts';
 import { metadataYaml } from './metadata.ts';
 import { RANK, type Sheet } from './sheet.ts';
 import { comment } from './spelling.ts';
-
-const NT_AMDGPU_METADATA = 32;
 
 /** Writes metadata as YAML. Any other note stays data, with a size that follows its contents. */
 export function addNotes(sheet: Sheet, object: CodeObject): void {

@@ -1,16 +1,9 @@
 import { readI64 } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
 import { viewOf } from '../../base/source.ts';
-import {
-  ET_REL,
-  R_AMDGPU_REL64,
-  SHF_ALLOC,
-  STB_LOCAL,
-  STT_AMDGPU_HSA_KERNEL,
-  STT_OBJECT,
-  STV_DEFAULT,
-} from '../../elf/constants.ts';
+import { ET_REL, SHF_ALLOC, STB_LOCAL, STT_AMDGPU_HSA_KERNEL, STT_OBJECT, STV_DEFAULT } from '../../elf/constants.ts';
 import { holdsCode, type Section } from '../../elf/elf-file.ts';
+import { relocationKind } from '../../elf/relocation-kinds.ts';
 import type { Relocation } from '../../elf/relocations.ts';
 import type { ElfSymbol } from '../../elf/symbols.ts';
 import type { Processor } from '../../model/processors.ts';
@@ -149,7 +142,7 @@ export class Plan {
   /** Writes a descriptor, and returns whether that is a block, which defines its symbol. */
   #describe(descriptor: SourceSymbol, { sheet, offset }: Place, kernel: SourceSymbol | undefined): boolean {
     const bytes = sheet.bytes.subarray(offset, offset + DESCRIPTOR_SIZE);
-    const entry = this.#entryOf(descriptor, sheet, offset);
+    const entry = this.#entryOf(sheet, offset);
     if (entry) this.#described.set(sheet, (this.#described.get(sheet) ?? new Set()).add(offset + ENTRY_OFFSET));
     const startsKernel = entry && kernel?.place?.sheet === entry.sheet && kernel.place.offset === entry.offset;
     const alike =
@@ -186,11 +179,20 @@ export class Plan {
     return true;
   }
 
-  #entryOf({ origin }: SourceSymbol, sheet: Sheet, offset: number): Place | undefined {
-    if (this.linked) return this.placeOf(origin.value + readI64(viewOf(sheet.bytes), offset + ENTRY_OFFSET));
-    const { type, symbol, addend = 0n } = this.relocationsOf(sheet).get(offset + ENTRY_OFFSET) ?? {};
-    const home = type === R_AMDGPU_REL64 && symbol?.section && this.sheets.get(symbol.section);
-    return home ? { sheet: home, offset: symbol.value + Number(addend) - ENTRY_OFFSET } : undefined;
+  /** Where the `distance` that is stored at an offset leads to from there. Before linking, its relocation says. */
+  placeAtDistance(sheet: Sheet, offset: number, distance: number): Place | undefined {
+    if (this.linked) return this.placeOf(sheet.section.address + offset + distance);
+    const { type = 0, symbol, addend = distance } = this.relocationsOf(sheet).get(offset) ?? {};
+    const home = relocationKind(type)?.value === 'distance' && symbol?.section && this.sheets.get(symbol.section);
+    return home ? { sheet: home, offset: symbol.value + Number(addend) } : undefined;
+  }
+
+  #entryOf(sheet: Sheet, offset: number): Place | undefined {
+    const stored = readI64(viewOf(sheet.bytes), offset + ENTRY_OFFSET);
+    // The entry offset counts from the start of the descriptor, and not from its own place.
+    if (this.linked) return this.placeAtDistance(sheet, offset, stored);
+    const place = this.placeAtDistance(sheet, offset + ENTRY_OFFSET, stored);
+    return place && { sheet: place.sheet, offset: place.offset - ENTRY_OFFSET };
   }
 
   /** The relocations of a section of a relocatable object, by offset. */

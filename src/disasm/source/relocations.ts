@@ -6,7 +6,6 @@ import { relocationKind } from '../../elf/relocation-kinds.ts';
 import { type Relocation, relocationName } from '../../elf/relocations.ts';
 import type { TakenAddress } from '../../flow/addresses.ts';
 import type { Reference, Resolver } from './counters.ts';
-import { addDistances } from './distances.ts';
 import type { Plan } from './plan.ts';
 import { GOT } from './sections.ts';
 import { RANK, type Sheet } from './sheet.ts';
@@ -45,7 +44,6 @@ export class LoadedAddresses implements Resolver {
         );
       }
     }
-    addDistances(plan);
   }
 
   /** The symbols of the GOT's slots, in order. */

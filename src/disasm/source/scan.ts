@@ -48,7 +48,7 @@ function scanRange(sheet: Sheet, machine: Machine, code: DataView, start: number
 function note(sheet: Sheet, code: DataView, kind: number, at: number, end: number, scan: Scan): void {
   if (kind === HIGH_HALF) scan.needsHalves = true;
   else if (kind === COUNTER) scan.counters.push({ start: at, end });
-  else if (!sheet.patches.has(at)) sheet.nameAt(branchTarget(code, at));
+  else if (!sheet.patches.has(at)) sheet.nameBranchTarget(branchTarget(code, at));
 }
 
 function classify(machine: Machine, row: number): number {

@@ -43,6 +43,10 @@ export class Sheet {
   readonly patches = new Map<number, Patch>();
   /** The name by which code refers to an offset. */
   readonly names = new Map<number, string>();
+  /** Those of the offsets whose name is that of a global symbol. */
+  readonly globals = new Set<number>();
+  /** The name of each offset that a branch leads to. */
+  readonly branchNames = new Map<number, string>();
   /** Where instructions are, in order. Each range begins with one. */
   code: readonly Range[] = [];
   /** The offsets that must stay aligned after an edit, each with its alignment. */
@@ -83,6 +87,12 @@ export class Sheet {
     const name = this.names.get(offset) ?? this.label(offset);
     this.names.set(offset, name);
     return name;
+  }
+
+  /** A branch to a global symbol would be left to the linker, so it gets a label. */
+  nameBranchTarget(offset: number): void {
+    if (!this.branchNames.has(offset))
+      this.branchNames.set(offset, this.globals.has(offset) ? this.label(offset) : this.nameAt(offset));
   }
 
   /** A label that stays right behind what ends at the offset: an instruction that reads the counter, or a function. */

@@ -9,6 +9,7 @@ import type { Processor } from '../../model/processors.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import { DESCRIPTOR_SIZE } from '../../object/descriptor.ts';
 import { addCounters, pin, pinMacro, type Resolver } from './counters.ts';
+import { addDistances } from './distances.ts';
 import type { Machines } from './instructions.ts';
 import { addNotes } from './notes.ts';
 import { addAlignments } from './padding.ts';
@@ -68,6 +69,7 @@ export function writeSource(output: Output, object: CodeObject, mode: Mode): voi
   const plan = new Plan(object, processor);
   const sheets = [...plan.sheets.values()];
   const resolver = plan.linked ? new LoadedAddresses(plan) : new Relocations(plan);
+  addDistances(plan);
   const forced = processor.waveSizes.length > 1 ? mode.wave64 : undefined;
   const wave64 = forced ?? (object.waveSize ?? processor.defaultWaveSize) === 64;
   const { machines, scans, unknown } = readCode(sheets, processor, { ...mode, wave64 }, resolver);
@@ -131,8 +133,13 @@ function readCode(sheets: readonly Sheet[], processor: Processor, mode: Mode, re
   return { machines: { printing: needsHalves ? spelled('always') : usual, assembling }, scans, unknown };
 }
 
-function flagsFor({ printing, assembling }: Machines): string {
-  const wave = printing.wave64 && printing.processor.defaultWaveSize !== 64 ? ' --wave64' : '';
+function flagsFor({ printing, assembling }: Machines, hasBothSizes = false): string {
+  const wave =
+    printing.wave64 && printing.processor.defaultWaveSize !== 64
+      ? ' --wave64'
+      : hasBothSizes
+        ? ' --mattr=+wavefrontsize32'
+        : '';
   const isUsual =
     printing.halves === undefined ||
     (printing.halves === 'always') === Boolean(printing.table.target.settings.printsHalves);
@@ -152,7 +159,9 @@ function headLines(plan: Plan, machines: Machines, slotNames: readonly string[])
     ...symbols.filter(({ place, origin }) => !place && origin.sectionIndex !== SHN_ABS),
   ]);
   return [
-    comment(`To rebuild: gfxisa asm FILE${linked ? '' : ' -c'}${flagsFor(machines)} -o OUT`),
+    comment(
+      `To rebuild: gfxisa asm FILE${linked ? '' : ' -c'}${flagsFor(machines, object.waveSize === undefined)} -o OUT`,
+    ),
     leftOut.length > 0 ? comment(`Left out: ${leftOut.map(({ name }) => name).join(', ')}`) : '',
     object.version === undefined ? '' : `\t.amdhsa_code_object_version ${object.version}\n`,
     `\t.amdgcn_target "${TRIPLES[object.abi]}--${object.targetName}"\n`,

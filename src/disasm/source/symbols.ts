@@ -88,7 +88,10 @@ function attributeLines(symbol: SourceSymbol, visibility: number): string {
 /** Lets references to its place use the symbol, unless the loader may bind that to something else. */
 export function offerName({ text, binding, visibility, place, origin }: SourceSymbol): void {
   if (!place || (binding !== STB_LOCAL && visibility === STV_DEFAULT) || binding === STB_WEAK) return;
-  if (origin.type in TYPES || !place.sheet.names.has(place.offset)) place.sheet.names.set(place.offset, text);
+  const { sheet, offset } = place;
+  if (sheet.names.has(offset) && !(origin.type in TYPES)) return;
+  sheet.names.set(offset, text);
+  if (binding !== STB_LOCAL) sheet.globals.add(offset);
 }
 
 /** Defines a symbol in its section, with a size that follows edits. */
