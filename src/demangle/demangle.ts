@@ -42,7 +42,8 @@ function read(symbol: string, rule: (parser: Parser) => string): string {
   parser.at = 2;
   try {
     const text = rule(parser);
-    return parser.hasComparison ? settle(text, false) : text;
+    // Searching it also makes one flat string of it, so that a kept name does not keep all its pieces.
+    return text.includes(MAYBE_OPEN) ? settle(text, false) : text;
   } catch (error) {
     // Text is joined before its length is checked, and the engine may refuse first.
     if (error === NOT_MANGLED || error instanceof RangeError) return symbol;

@@ -2,6 +2,7 @@ import { readText } from '../base/bytes.ts';
 import { type Note, readNotes } from '../elf/notes.ts';
 import type { CodeObject } from './code-object.ts';
 import type { Kernel } from './functions.ts';
+import { KERNEL_LIST, skimKernels } from './metadata-skim.ts';
 
 const NT_AMD_HSA_METADATA = 10;
 const NT_AMDGPU_METADATA = 32;
@@ -15,13 +16,27 @@ export type MetadataMap = { readonly [key: string]: unknown };
  * parser is loaded here, because listing code never needs it. Where a linker has joined the notes of several objects,
  * their lists are joined too.
  */
-export async function readMetadata(object: CodeObject): Promise<MetadataMap | undefined> {
+export function readMetadata(object: CodeObject): Promise<MetadataMap | undefined> {
+  return joinNotes(object, readNote);
+}
+
+/** As `readMetadata`, and far faster, but of each kernel it may have only the symbol and the figures. */
+export function readKernelFigures(object: CodeObject): Promise<MetadataMap | undefined> {
+  return joinNotes(object, async (note) => (isMessagePack(note) && skimKernels(note.contents.read())) || readNote(note));
+}
+
+async function readNote(note: Note): Promise<MetadataMap | undefined> {
+  const parse = await parserFor(note);
+  return parse && parseNote(note, parse);
+}
+
+async function joinNotes(object: CodeObject, read: typeof readNote): Promise<MetadataMap | undefined> {
   let joined: Map<string, unknown> | undefined;
   for (const note of readNotes(object.elf)) {
-    const parse = await parserFor(note);
-    if (!parse) continue;
+    const document = await read(note);
+    if (!document) continue;
     joined ??= new Map();
-    for (const [key, value] of Object.entries(parseNote(note, parse))) {
+    for (const [key, value] of Object.entries(document)) {
       const earlier = joined.get(key);
       const isList = Array.isArray(earlier) && Array.isArray(value) && !VERSION_KEY.test(key);
       joined.set(key, isList ? [...earlier, ...value] : value);
@@ -32,7 +47,7 @@ export async function readMetadata(object: CodeObject): Promise<MetadataMap | un
 
 /** Finds what the metadata says of each kernel. Its keys are those of the object's version. */
 export function kernelMetadata(metadata: MetadataMap | undefined): (kernel: Kernel) => MetadataMap | undefined {
-  const list = metadata?.['amdhsa.kernels'] ?? metadata?.Kernels;
+  const list = metadata?.[KERNEL_LIST] ?? metadata?.Kernels;
   const maps = Array.isArray(list) ? list.filter(isMap) : [];
   const bySymbol = new Map(maps.map((map) => [map['.symbol'] ?? map.Name, map]));
   return (kernel) => bySymbol.get(kernel.descriptor.symbol.name);
@@ -40,13 +55,17 @@ export function kernelMetadata(metadata: MetadataMap | undefined): (kernel: Kern
 
 type Parser = (bytes: Uint8Array) => unknown;
 
-async function parserFor({ owner, type }: Note): Promise<Parser | undefined> {
-  if (owner === 'AMDGPU' && type === NT_AMDGPU_METADATA) {
+function isMessagePack({ owner, type }: Note): boolean {
+  return owner === 'AMDGPU' && type === NT_AMDGPU_METADATA;
+}
+
+async function parserFor(note: Note): Promise<Parser | undefined> {
+  if (isMessagePack(note)) {
     const { decode } = await import('@msgpack/msgpack');
     // The decoder makes room for an array as soon as it reads the length.
     return (bytes) => decode(bytes, { maxArrayLength: bytes.length });
   }
-  if (owner === 'AMD' && type === NT_AMD_HSA_METADATA) {
+  if (note.owner === 'AMD' && note.type === NT_AMD_HSA_METADATA) {
     const { load } = await import('js-yaml');
     return (bytes) => load(readText(bytes));
   }

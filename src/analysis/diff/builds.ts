@@ -4,7 +4,7 @@ import { type MachineAt, machinesOf } from '../../flow/machines.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import type { Entry } from '../../object/entry.ts';
 import type { Kernel } from '../../object/functions.ts';
-import { readMetadata } from '../../object/metadata.ts';
+import { readKernelFigures } from '../../object/metadata.ts';
 import { type KernelRow, kernelRowMaker } from '../kernels/rows.ts';
 import { AddressNames } from './addresses.ts';
 
@@ -35,7 +35,7 @@ export function opener({ mode }: Build): (entry: Entry) => Promise<Opened> {
   return async (entry) => {
     if (last?.entry === entry) return last.opened;
     const object = entry.open();
-    const rowOf = kernelRowMaker(object, await readMetadata(object));
+    const rowOf = kernelRowMaker(object, await readKernelFigures(object));
     last = { entry, opened: { object, machineAt: machinesOf(object, mode), names: new AddressNames(object), rowOf } };
     return last.opened;
   };

@@ -54,7 +54,7 @@ function roundsUpTo(count: number, step: number, allocated: number): boolean {
   return count <= allocated && Math.max(count, 1) > allocated - step;
 }
 
-/** Returns what makes the row of each kernel of an object. `metadata` is from `readMetadata`. */
+/** Returns what makes the row of each kernel of an object. `metadata` is from `readKernelFigures` or `readMetadata`. */
 export function kernelRowMaker(
   object: CodeObject,
   metadata: MetadataMap | undefined,

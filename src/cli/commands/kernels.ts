@@ -7,7 +7,7 @@ import type { Mode } from '../../codec/machine.ts';
 import { machinesOf } from '../../flow/machines.ts';
 import { STDERR, writeText } from '../../node/stdio.ts';
 import type { Entry } from '../../object/entry.ts';
-import { kernelMetadata, readMetadata } from '../../object/metadata.ts';
+import { kernelMetadata, readKernelFigures, readMetadata } from '../../object/metadata.ts';
 import { selectorFor } from '../../object/select-names.ts';
 import { CODE_FLAGS } from '../code-flags.ts';
 import { defineCommand } from '../command.ts';
@@ -127,7 +127,7 @@ async function findKernels(path: string, options: Options<typeof FLAGS>): Promis
     const all = [...object.kernels.entries()];
     const kernels = select?.(all, ([, { name }]) => name) ?? all;
     if (kernels.length === 0) return;
-    const rowOf = kernelRowMaker(object, await readMetadata(object));
+    const rowOf = kernelRowMaker(object, await readKernelFigures(object));
     for (const [index, kernel] of kernels) found.push({ row: rowOf(kernel, launchOf(kernel)), entry, index });
   });
   if (found.length === 0) {
