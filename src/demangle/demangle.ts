@@ -4,7 +4,7 @@ import { MAX_DEMANGLED_LENGTH } from './limits.ts';
 import { moduleName, name } from './names.ts';
 import { type Grammar, NOT_MANGLED, Parser, Signature } from './parser.ts';
 import { requiresClause, templateArgument } from './templates.ts';
-import { MAYBE_CLOSE, MAYBE_OPEN, settle, Term } from './term.ts';
+import { HOLE, hasMarkers, settle, Term } from './term.ts';
 import { type } from './types.ts';
 
 const GRAMMAR: Grammar = { encoding, name, type, expression };
@@ -20,35 +20,70 @@ const SPECIAL_NAMES: Readonly<Record<string, readonly [string, 'type' | 'name']>
   GV: ['guard variable for', 'name'],
 };
 
+/** A text cut at its holes: each odd piece is the number of the integer that goes there. */
+type Outline = readonly string[];
+
+const INTEGER_LITERAL = /L[ijlmxy]\d{1,20}E/g;
+/** A store with more outlines than this is begun anew. */
+const KEPT_OUTLINES = 4096;
+const MAX_KEPT_LENGTH = 1 << 14;
+
+const declarations = new Map<string, Outline | undefined>();
+const names = new Map<string, Outline | undefined>();
+
 /** The declaration that a symbol stands for. Any other text is returned as it is. */
 export function demangle(symbol: string): string {
-  return read(symbol, (parser) => {
-    const { text } = parser.encoding();
-    const suffix = symbol.slice(parser.at);
-    if (suffix === '') return text;
-    return suffix[0] === '.' ? `${text} (${suffix})` : parser.fail();
-  });
+  return readOutlined(symbol, declaration, declarations);
 }
 
 /** The name in that declaration, without return type and parameters: `blas::axpy<float>`. */
 export function demangledName(symbol: string): string {
-  return read(symbol, (parser) => entityName(parser, new Signature()).text);
+  return readOutlined(symbol, (parser) => entityName(parser, new Signature()).text, names);
 }
 
-function read(symbol: string, rule: (parser: Parser) => string): string {
-  if (!symbol.startsWith('_Z') || symbol.length > MAX_DEMANGLED_LENGTH) return symbol;
-  if (symbol.includes(MAYBE_OPEN) || symbol.includes(MAYBE_CLOSE)) return symbol;
+type Rule = (parser: Parser) => string;
+
+/** Most kernels of a library differ from others only in integer arguments, so names are read with holes for those. */
+function readOutlined(symbol: string, rule: Rule, outlines: Map<string, Outline | undefined>): string {
+  if (!symbol.startsWith('_Z') || symbol.length > MAX_DEMANGLED_LENGTH || hasMarkers(symbol)) return symbol;
+  const integers: string[] = [];
+  const key = symbol.replace(INTEGER_LITERAL, (literal) => {
+    integers.push(literal.slice(2, -1));
+    return `${literal.slice(0, 2)}${HOLE}E`;
+  });
+  let outline = outlines.get(key);
+  if (!outline && integers.length > 0 && !outlines.has(key)) {
+    outline = read(key, rule)?.split(HOLE);
+    if (outlines.size >= KEPT_OUTLINES) outlines.clear();
+    if (key.length + (outline?.join('').length ?? 0) < MAX_KEPT_LENGTH) outlines.set(key, outline);
+  }
+  if (!outline) return read(symbol, rule) ?? symbol;
+  let text = outline[0];
+  for (let piece = 1; piece < outline.length; piece += 2) text += integers[Number(outline[piece])] + outline[piece + 1];
+  return text;
+}
+
+/** Undefined also if a hole was not met as an integer: part of an identifier can look like one. */
+function read(symbol: string, rule: Rule): string | undefined {
   const parser = new Parser(symbol, GRAMMAR);
   parser.at = 2;
   try {
     const text = rule(parser);
-    // Searching it also makes one flat string of it, so that a kept name does not keep all its pieces.
-    return text.includes(MAYBE_OPEN) ? settle(text, false) : text;
+    if (parser.holes !== symbol.slice(0, parser.at).split(HOLE).length - 1) return undefined;
+    return parser.hasComparison ? settle(text, false) : text;
   } catch (error) {
     // Text is joined before its length is checked, and the engine may refuse first.
-    if (error === NOT_MANGLED || error instanceof RangeError) return symbol;
+    if (error === NOT_MANGLED || error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+function declaration(parser: Parser): string {
+  const { text } = parser.encoding();
+  const suffix = parser.text.slice(parser.at);
+  parser.at = parser.text.length;
+  if (suffix === '') return text;
+  return suffix[0] === '.' ? `${text} (${suffix})` : parser.fail();
 }
 
 function endsEncoding(parser: Parser): boolean {

@@ -1,7 +1,7 @@
 import { lambdaDeclarator } from './names.ts';
 import type { Parser } from './parser.ts';
 import { ended } from './templates.ts';
-import { named, Term } from './term.ts';
+import { HOLE, named, Term } from './term.ts';
 
 const INTEGER_SUFFIXES: Readonly<Record<string, string>> = { i: '', j: 'u', l: 'l', m: 'ul', x: 'll', y: 'ull' };
 
@@ -15,7 +15,7 @@ function literalValue(parser: Parser): Term {
   const suffix = INTEGER_SUFFIXES[code];
   if (suffix !== undefined) {
     parser.at++;
-    return new Term(parser.signedDigits() + suffix);
+    return new Term((parser.take(HOLE) ? HOLE + parser.holes++ + HOLE : parser.signedDigits()) + suffix);
   }
   if (parser.take('b')) return new Term(parser.take('0') ? 'false' : parser.take('1') ? 'true' : parser.fail());
   if (parser.take('f')) return new Term(`${hexFloat(parser, 4)}f`);

@@ -44,6 +44,8 @@ export class Parser {
   inConstraint = false;
   /** Whether any text holds `MAYBE_OPEN`. */
   hasComparison = false;
+  /** How many of `HOLE` have been read. */
+  holes = 0;
   /** How many names of each kind have been made up for the parameters of a lambda. */
   inventedNames: Record<string, number> = {};
   readonly #grammar: Grammar;

@@ -70,6 +70,13 @@ export const PRECEDENCE = {
 /** Around a `>` expression: parentheses if the nearest brackets turn out to be a template's, and else nothing. */
 export const [MAYBE_OPEN, MAYBE_CLOSE] = ['\x01', '\x02'];
 
+/** Stands for the digits of an integer in a mangled name, and is on both sides of the hole's number in the result. */
+export const HOLE = '\x03';
+
+export function hasMarkers(symbol: string): boolean {
+  return symbol.includes(MAYBE_OPEN) || symbol.includes(MAYBE_CLOSE) || symbol.includes(HOLE);
+}
+
 export function settle(text: string, inTemplate: boolean): string {
   return text.replaceAll(MAYBE_OPEN, inTemplate ? '(' : '').replaceAll(MAYBE_CLOSE, inTemplate ? ')' : '');
 }

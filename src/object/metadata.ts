@@ -22,7 +22,10 @@ export function readMetadata(object: CodeObject): Promise<MetadataMap | undefine
 
 /** As `readMetadata`, and far faster, but of each kernel it may have only the symbol and the figures. */
 export function readKernelFigures(object: CodeObject): Promise<MetadataMap | undefined> {
-  return joinNotes(object, async (note) => (isMessagePack(note) && skimKernels(note.contents.read())) || readNote(note));
+  return joinNotes(
+    object,
+    async (note) => (isMessagePack(note) && skimKernels(note.contents.read())) || readNote(note),
+  );
 }
 
 async function readNote(note: Note): Promise<MetadataMap | undefined> {

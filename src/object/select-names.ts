@@ -10,17 +10,20 @@ export type Selector = <Item>(items: readonly Item[], symbolOf: (item: Item) => 
  */
 export function selectorFor(pattern: string): Selector {
   const parts = pattern.split('*');
+  const isMangled = pattern.startsWith('_Z');
   const fits = (name: string): boolean => matchesWildcards(name, parts);
   function isWhole(symbol: string): boolean {
     if (fits(symbol)) return true;
-    if (pattern.startsWith('_Z')) return false;
+    if (isMangled) return false;
     const name = demangledName(symbol);
     return fits(name) || fits(name.split('<', 1)[0]) || (/[(*]/.test(pattern) && fits(demangle(symbol)));
   }
+  const hasPart = (symbol: string): boolean =>
+    symbol.includes(pattern) || (!isMangled && demangle(symbol).includes(pattern));
   return (items, symbolOf) => {
     const whole = items.filter((item) => isWhole(symbolOf(item)));
     if (whole.length > 0) return whole;
-    return items.filter((item) => symbolOf(item).includes(pattern) || demangle(symbolOf(item)).includes(pattern));
+    return items.filter((item) => hasPart(symbolOf(item)));
   };
 }
 

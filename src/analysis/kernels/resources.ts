@@ -1,6 +1,7 @@
 // What a kernel's descriptor allocates and its metadata counts, under one set of names for every code object version.
 import { alignUp } from '../../base/bytes.ts';
 import type { Processor } from '../../model/processors.ts';
+import type { Descriptor } from '../../object/descriptor.ts';
 import { type DescriptorField, descriptorFields, readField } from '../../object/descriptor-fields.ts';
 import type { Kernel } from '../../object/functions.ts';
 import { isMap, type MetadataMap } from '../../object/metadata.ts';
@@ -27,34 +28,45 @@ export interface Allocation {
 
 /** Returns a reader for the kernels of one processor. */
 export function allocationReader(processor: Processor): (kernel: Kernel) => Allocation {
-  const fields = new Map<string, DescriptorField>();
-  const formats = new Set<string>();
-  return ({ descriptor: { format, bytes }, waveSize }) => {
-    if (!formats.has(format)) {
-      formats.add(format);
-      for (const field of descriptorFields(format, processor)) fields.set(field.name, field);
-    }
-    function read(name: string, oldName?: string): number | undefined {
-      const field = fields.get((format === 'kd' ? name : oldName) ?? '');
-      return field && readField(bytes, field);
-    }
-    const { limits } = processor;
+  const readers: Partial<Record<Descriptor['format'], (kernel: Kernel) => Allocation>> = {};
+  return (kernel) => {
+    const { format } = kernel.descriptor;
+    readers[format] ??= readerOf(format, processor);
+    return readers[format](kernel);
+  };
+}
+
+function readerOf(format: Descriptor['format'], processor: Processor): (kernel: Kernel) => Allocation {
+  const { limits } = processor;
+  const fields = descriptorFields(format, processor);
+  const field = (...names: string[]): DescriptorField | undefined => fields.find(({ name }) => names.includes(name));
+  const vgprBlocks = field('granulated_vgpr_count', 'granulated_workitem_vgpr_count');
+  const sgprBlocks = field('granulated_sgpr_count', 'granulated_wavefront_sgpr_count');
+  const accumBlocks = field('granulated_accum_offset');
+  const lds = field('group_segment_fixed_size', 'workgroup_group_segment_byte_size');
+  const scratch = field('private_segment_fixed_size', 'workitem_private_segment_byte_size');
+  const dynamicStack = field('uses_dynamic_stack', 'is_dynamic_callstack');
+  const pairedUnits = field('workgroup_processor_mode', 'enable_wgp_mode');
+  const [vgprCount, sgprCount] = [field('workitem_vgpr_count'), field('wavefront_sgpr_count')];
+  return ({ descriptor: { bytes }, waveSize }) => {
     const vgprStep = (limits.vgprEncodingGranule * 64) / waveSize;
-    const sgprBlocks = read('granulated_sgpr_count', 'granulated_wavefront_sgpr_count') ?? 0;
-    const accumBlocks = read('granulated_accum_offset');
     return {
-      vgprs: ((read('granulated_vgpr_count', 'granulated_workitem_vgpr_count') ?? 0) + 1) * vgprStep,
+      vgprs: (valueIn(bytes, vgprBlocks) + 1) * vgprStep,
       vgprStep,
-      sgprs: limits.sgprFile === null ? null : (sgprBlocks + 1) * SGPR_STEP,
-      accumOffset: accumBlocks === undefined ? undefined : (accumBlocks + 1) * ACCUM_OFFSET_STEP,
-      lds: read('group_segment_fixed_size', 'workgroup_group_segment_byte_size') ?? 0,
-      scratch: read('private_segment_fixed_size', 'workitem_private_segment_byte_size') ?? 0,
-      dynamicStack: read('uses_dynamic_stack', 'is_dynamic_callstack') === 1,
-      cuMode: read('workgroup_processor_mode', 'enable_wgp_mode') === 0,
-      vgprCount: read('', 'workitem_vgpr_count') || undefined,
-      sgprCount: read('', 'wavefront_sgpr_count') || undefined,
+      sgprs: limits.sgprFile === null ? null : (valueIn(bytes, sgprBlocks) + 1) * SGPR_STEP,
+      accumOffset: accumBlocks && (valueIn(bytes, accumBlocks) + 1) * ACCUM_OFFSET_STEP,
+      lds: valueIn(bytes, lds),
+      scratch: valueIn(bytes, scratch),
+      dynamicStack: valueIn(bytes, dynamicStack) === 1,
+      cuMode: pairedUnits !== undefined && valueIn(bytes, pairedUnits) === 0,
+      vgprCount: valueIn(bytes, vgprCount) || undefined,
+      sgprCount: valueIn(bytes, sgprCount) || undefined,
     };
   };
+}
+
+function valueIn(bytes: Uint8Array, field: DescriptorField | undefined): number {
+  return field ? readField(bytes, field) : 0;
 }
 
 export interface Counts {

@@ -1,6 +1,6 @@
 import { demangle } from '../../demangle/demangle.ts';
 import { processorOf } from '../../flow/machines.ts';
-import { MAX_WORKGROUP_SIZE, type Occupancy, occupancyOf } from '../../model/occupancy.ts';
+import { type Demands, MAX_WORKGROUP_SIZE, type Occupancy, occupancyOf } from '../../model/occupancy.ts';
 import type { WaveSize } from '../../model/processors.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import type { Kernel } from '../../object/functions.ts';
@@ -62,6 +62,12 @@ export function kernelRowMaker(
   const processor = processorOf(object);
   const allocationOf = allocationReader(processor);
   const metadataOf = kernelMetadata(metadata);
+  const occupancies = new Map<string, Occupancy>();
+  function rememberedOccupancy(demands: Demands): Occupancy {
+    const { waveSize, vgprs, sgprs, lds, workgroupSize, maxWorkgroupSize, cuMode } = demands;
+    const key = `${waveSize} ${vgprs} ${sgprs} ${lds} ${workgroupSize} ${maxWorkgroupSize} ${cuMode}`;
+    return occupancies.get(key) ?? (occupancies.set(key, occupancyOf(processor, demands)).get(key) as Occupancy);
+  }
   return (kernel, launch = {}) => {
     const { name, address, size, waveSize } = kernel;
     const allocated = allocationOf(kernel);
@@ -76,7 +82,7 @@ export function kernelRowMaker(
     const required = Math.min(counts.requiredWorkgroupSize ?? 0, MAX_WORKGROUP_SIZE) || undefined;
     const workgroupSize = launch.workgroupSize ?? required;
     const maxWorkgroupSize = Math.min(counts.maxWorkgroupSize ?? MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE);
-    const { occupancy, limitedBy, toGainWave } = occupancyOf(processor, {
+    const { occupancy, limitedBy, toGainWave } = rememberedOccupancy({
       waveSize,
       vgprs: mismatched.includes('vgprs') ? allocated.vgprs : vgprs,
       sgprs: (mismatched.includes('sgprs') ? allocated.sgprs : sgprs) ?? 0,

@@ -16,7 +16,7 @@ import type { Options } from '../flags.ts';
 import { onlyFile } from '../input.ts';
 import { JsonArray } from '../json.ts';
 import { LAUNCH_FLAGS, launchesFor, readCount } from '../kernels/launch.ts';
-import { formatDetails, formatTable } from '../kernels/table.ts';
+import { formatDetails, writeTable } from '../kernels/table.ts';
 import { EXIT, warn } from '../messages.ts';
 import { openCode } from '../open-code.ts';
 import { readMode } from '../target-flags.ts';
@@ -95,7 +95,10 @@ offload bundle or a host binary. Launch values come from the options, or from Tr
       for (const { row, entry, details } of shown) json.add([{ object: entry.index, ...row, ...details }]);
       json.close();
     } else {
-      output.text(formatTable(shown.map(({ row }) => row)));
+      writeTable(
+        output,
+        shown.map(({ row }) => row),
+      );
       for (const { row, details } of shown) if (details) output.text(formatDetails(row, details));
     }
     output.flush();

@@ -1,13 +1,26 @@
 import type { KernelDetails } from '../../analysis/kernels/details.ts';
 import { type UnitCounts, unitsIn } from '../../analysis/kernels/mix.ts';
 import type { KernelRow } from '../../analysis/kernels/rows.ts';
+import type { Output } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import { hex } from '../../disasm/hex.ts';
 import { formatColumns } from '../columns.ts';
 
 const RESOURCES = { vgprs: 'VGPRs', sgprs: 'SGPRs', lds: 'LDS', workgroupSize: 'workgroup', hardware: '-' } as const;
 
-const FIGURES: Readonly<Record<string, (row: KernelRow) => string | number>> = {
+type Cell = string | number;
+
+function savings({ toGainWave, mismatched }: KernelRow): string {
+  let text = '';
+  for (const resource of ['lds', 'vgprs', 'sgprs'] as const) {
+    if (!toGainWave?.[resource]) continue;
+    const saving = `-${toGainWave[resource]} ${RESOURCES[resource]}`;
+    text += (text && ' ') + (resource !== 'lds' && mismatched.includes(resource) ? `(${saving})` : saving);
+  }
+  return text || '-';
+}
+
+const FIGURES: Readonly<Record<string, (row: KernelRow) => Cell>> = {
   VGPRs: (row) => (row.mismatched.includes('vgprs') ? `${row.vgprs} (${row.allocatedVgprs})` : row.vgprs),
   AGPRs: (row) => row.agprs,
   SGPRs: (row) => (row.mismatched.includes('sgprs') ? `${row.sgprs} (${row.allocatedSgprs})` : (row.sgprs ?? '-')),
@@ -22,15 +35,8 @@ const FIGURES: Readonly<Record<string, (row: KernelRow) => string | number>> = {
 
 const WORDS: Readonly<Record<string, (row: KernelRow) => string>> = {
   limit: (row) => RESOURCES[row.limitedBy],
-  'gain a wave': ({ toGainWave, mismatched }) =>
-    Object.entries(toGainWave ?? {})
-      .map(([resource, less]) => {
-        const saving = `-${less} ${RESOURCES[resource as keyof typeof RESOURCES]}`;
-        return mismatched.some((each) => each === resource) ? `(${saving})` : saving;
-      })
-      .join(' ') || '-',
+  'gain a wave': savings,
   target: (row) => row.target,
-  kernel: (row) => terminalSafe(row.demangled),
 };
 
 /** Each is shown if a row needs it. */
@@ -47,12 +53,26 @@ const NOTES: readonly (readonly [(row: KernelRow) => boolean, string])[] = [
   [(row) => row.dynamicStack, 'scratch +?: the stack grows at run time'],
 ];
 
-export function formatTable(rows: readonly KernelRow[]): string {
-  const columns = { ...FIGURES, ...WORDS };
-  const cells = Object.values(columns);
-  const lines = [Object.keys(columns), ...rows.map((row) => cells.map((cell) => String(cell(row))))];
+/** A library has thousands of rows, and a column few different cells: each is padded once. */
+function paddedColumn(title: string, cells: readonly Cell[], pad: 'padStart' | 'padEnd'): string[] {
+  const distinct = [...new Set(cells), title];
+  const width = distinct.reduce((widest: number, cell) => Math.max(widest, String(cell).length), 0);
+  const padded = new Map(distinct.map((cell) => [cell, `${String(cell)[pad](width)}  `]));
+  return [title, ...cells].map((cell) => padded.get(cell) as string);
+}
+
+export function writeTable(output: Output, rows: readonly KernelRow[]): void {
+  const columns = [
+    ...Object.entries(FIGURES).map(([title, cell]) => paddedColumn(title, rows.map(cell), 'padStart')),
+    ...Object.entries(WORDS).map(([title, cell]) => paddedColumn(title, rows.map(cell), 'padEnd')),
+  ];
+  for (let line = 0; line <= rows.length; line++) {
+    let text = '';
+    for (const column of columns) text += column[line];
+    output.text(`${text}${line === 0 ? 'kernel' : terminalSafe(rows[line - 1].demangled)}\n`);
+  }
   const notes = NOTES.filter(([applies]) => rows.some(applies)).map(([, note]) => `${note}\n`);
-  return formatColumns(lines, '', Object.keys(FIGURES).length) + (notes.length > 0 ? '\n' : '') + notes.join('');
+  if (notes.length > 0) output.text(`\n${notes.join('')}`);
 }
 
 export function formatDetails({ name, demangled }: KernelRow, details: KernelDetails): string {
