@@ -24,7 +24,7 @@ export async function readInput(path: string): Promise<{ name: string; bytes: Ui
 }
 
 /** How much of a file is looked at to tell text from anything else. */
-const SNIFFED_BYTES = 1024;
+export const SNIFFED_BYTES = 1024;
 
 export async function readTextInput(path: string, adviceForBinary = ''): Promise<SourceText> {
   const { name, bytes } = await readInput(path);

@@ -10,7 +10,7 @@ import type { Annotator } from './listing.ts';
 import type { Program, Routine } from './routines.ts';
 
 /** Where the code at an address came from. */
-export type LineFinder = Pick<LineTable, 'at'>;
+export type LineFinder = Pick<LineTable, 'at' | 'isEmpty'>;
 
 export interface ViewOptions {
   readonly live?: boolean;

@@ -3,9 +3,8 @@ import { type Note, readNotes } from '../elf/notes.ts';
 import type { CodeObject } from './code-object.ts';
 import type { Kernel } from './functions.ts';
 import { KERNEL_LIST, skimKernels } from './metadata-skim.ts';
+import { NT_AMD_HSA_METADATA, NT_AMDGPU_METADATA } from './note-types.ts';
 
-const NT_AMD_HSA_METADATA = 10;
-const NT_AMDGPU_METADATA = 32;
 /** A version is a pair of numbers, which must not be joined to another. */
 const VERSION_KEY = /version$/i;
 

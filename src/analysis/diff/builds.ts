@@ -3,7 +3,7 @@ import type { Mode } from '../../codec/machine.ts';
 import { type MachineAt, machinesOf } from '../../flow/machines.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import type { Entry } from '../../object/entry.ts';
-import type { Kernel } from '../../object/functions.ts';
+import type { CodeFunction, Kernel } from '../../object/functions.ts';
 import { readKernelFigures } from '../../object/metadata.ts';
 import { type KernelRow, kernelRowMaker } from '../kernels/rows.ts';
 import { AddressNames } from './addresses.ts';
@@ -41,8 +41,16 @@ export function opener({ mode }: Build): (entry: Entry) => Promise<Opened> {
   };
 }
 
+/** Code that has no functions, such as a snippet of source, is compared section by section. */
+export function functionsOf({ functions, codeSections }: CodeObject): readonly CodeFunction[] {
+  if (functions.length > 0) return functions;
+  return codeSections
+    .filter(({ size }) => size > 0)
+    .map((section) => ({ ...section, section, descriptor: undefined, waveSize: undefined }));
+}
+
 export function membersOf({ entries }: Build): Member[] {
-  return entries.flatMap((entry) => entry.open().functions.map(({ name }, index) => ({ name, entry, index })));
+  return entries.flatMap((entry) => functionsOf(entry.open()).map(({ name }, index) => ({ name, entry, index })));
 }
 
 /**

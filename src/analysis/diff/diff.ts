@@ -9,7 +9,7 @@ import { selectorFor } from '../../object/select-names.ts';
 import { unitCounts, unitsIn } from '../kernels/mix.ts';
 import { presetRegisters } from '../kernels/resources.ts';
 import { type Aligner, loadAligner } from './align.ts';
-import { type Build, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
+import { type Build, functionsOf, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
 import { countMatched, type DiffLine, hasDifferences, hunksOf, matchExactly, matchRenamed } from './code-diff.ts';
 import type { IsPreset } from './renaming.ts';
 import { CodeTexts } from './texts.ts';
@@ -86,7 +86,7 @@ export async function* diffBuilds(before: Build, after: Build, options: DiffOpti
     const sides: (Side | undefined)[] = [];
     for (const [place, member] of pair.entries()) {
       const opened = member && (await openers[place](member.entry));
-      sides.push(member && opened && { ...opened, code: opened.object.functions[member.index] });
+      sides.push(member && opened && { ...opened, code: functionsOf(opened.object)[member.index] });
     }
     const [old, now] = sides;
     const { name, entry } = (pair[1] ?? pair[0]) as Member;

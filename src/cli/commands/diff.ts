@@ -15,7 +15,6 @@ import { JsonArray } from '../json.ts';
 import { readCount } from '../kernels/launch.ts';
 import { EXIT } from '../messages.ts';
 import { openCode } from '../open-code.ts';
-import { readMode } from '../target-flags.ts';
 
 const SIGNS = { same: ' ', removed: '-', added: '+' } as const;
 const COLOURS = { removed: 'red', added: 'green', changed: 'yellow' } as const;
@@ -70,10 +69,10 @@ offload bundle or a host binary.`,
 });
 
 async function readBuild(path: string, options: Options<typeof CODE_FLAGS>): Promise<Build> {
-  const { source } = await openCode(path, options);
+  const { source, mode } = await openCode(path, options);
   const entries: Entry[] = [];
   await forEachCodeObject(source, { mcpu: options.mcpu, decodes: true }, (entry) => void entries.push(entry));
-  return { entries, mode: readMode(options) };
+  return { entries, mode };
 }
 
 function formatChanges(title: string, changes: Changes): string {

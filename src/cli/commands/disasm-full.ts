@@ -2,6 +2,7 @@
 import { UsageError } from '../../base/errors.ts';
 import type { Output } from '../../base/output.ts';
 import { demangle } from '../../demangle/demangle.ts';
+import { linesOfAssembly } from '../../disasm/assembly-lines.ts';
 import { flowGraph } from '../../disasm/flow-data.ts';
 import { GraphWriter } from '../../disasm/graphviz.ts';
 import { writeListing } from '../../disasm/listing.ts';
@@ -17,8 +18,8 @@ import { onlyFile, openInput, readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
 import { DISASM, type DisasmOptions, forEachListed, writeListed } from '../listing/disasm.ts';
 import { EXIT, warn } from '../messages.ts';
-import { openCode } from '../open-code.ts';
-import { requiredMachine } from '../target-flags.ts';
+import { type CodeInput, openCode } from '../open-code.ts';
+import { readMode, requiredMachine } from '../target-flags.ts';
 
 export const run = defineCommand({
   ...DISASM,
@@ -56,12 +57,15 @@ async function listRaw(path: string, options: DisasmOptions, output: Output, wri
 }
 
 async function listObjects(path: string, options: DisasmOptions, output: Output, writer?: Writer): Promise<void> {
-  const { source } = hasViews(options) ? await openCode(path, options) : { source: await openInput(path) };
+  const input: CodeInput = hasViews(options)
+    ? await openCode(path, options)
+    : { mode: readMode(options), source: await openInput(path) };
+  const { source, assembly } = input;
   const select = options.kernel === undefined ? undefined : selectorFor(options.kernel);
   let hasLines = false;
-  await forEachListed(source, options, select, (listed) => {
+  await forEachListed(input, options, select, (listed) => {
     const { entry, object, programs } = listed;
-    const lines = options.lines && new LineTable(object);
+    const lines = options.lines && (assembly ? linesOfAssembly(assembly) : new LineTable(object));
     hasLines ||= lines?.isEmpty === false;
     const views = { live: options.live, lines };
     if (!writer) writeListed(output, listed, hasViews(options) ? (program) => annotatorFor(program, views) : undefined);

@@ -3,15 +3,15 @@ import { onlyFile, openInput } from '../input.ts';
 import { DISASM, forEachListed, writeListed } from '../listing/disasm.ts';
 import { handOver } from '../listing/hand-over.ts';
 import { EXIT, type ExitStatus } from '../messages.ts';
-import { TARGET_FLAGS } from '../target-flags.ts';
+import { readMode, TARGET_FLAGS } from '../target-flags.ts';
 
 export function run(args: readonly string[]): Promise<ExitStatus> {
   return defineCommand({
     ...DISASM,
     async run(options, operands, output) {
       if (Object.keys(options).some((flag) => !(flag in TARGET_FLAGS))) return handOver('disasm-full', args);
-      const source = await openInput(onlyFile(operands));
-      await forEachListed(source, options, undefined, (listed) => writeListed(output, listed));
+      const input = { mode: readMode(options), source: await openInput(onlyFile(operands)) };
+      await forEachListed(input, options, undefined, (listed) => writeListed(output, listed));
       return EXIT.fine;
     },
   })(args);

@@ -2,7 +2,6 @@
 import { InputError } from '../../base/errors.ts';
 import type { Output, Sink } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
-import type { ByteSource } from '../../base/source.ts';
 import { type Annotator, writeListing } from '../../disasm/listing.ts';
 import { type Program, programsOf } from '../../disasm/routines.ts';
 import { machinesOf } from '../../flow/machines.ts';
@@ -13,7 +12,7 @@ import { CODE_FLAGS } from '../code-flags.ts';
 import { colouringSink, wantsColour } from '../colour.ts';
 import { forEachCodeObject } from '../entries.ts';
 import type { Options } from '../flags.ts';
-import { readMode } from '../target-flags.ts';
+import type { CodeInput } from '../open-code.ts';
 
 const FLAGS = {
   ...CODE_FLAGS,
@@ -55,12 +54,11 @@ export interface Listed {
 }
 
 export async function forEachListed(
-  source: ByteSource,
+  { source, mode }: CodeInput,
   options: DisasmOptions,
   select: Selector | undefined,
   visit: (listed: Listed) => void,
 ): Promise<void> {
-  const mode = readMode(options);
   let isFirst = true;
   await forEachCodeObject(source, { mcpu: options.mcpu, decodes: true }, (entry) => {
     const object = entry.open();
