@@ -17,3 +17,6 @@ export const MAX_SHARED_CHARACTERS = 60_000;
 
 /** The most that a text from a URL may unpack to, and the largest source file that is shown beside a listing. */
 export const MAX_TEXT_BYTES = 2 ** 23;
+
+/** The instructions that the playground lists. */
+export const MAX_PLAYGROUND_ROWS = 20_000;

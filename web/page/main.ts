@@ -1,5 +1,6 @@
 // The frame of the page: its views, its theme, and files that are dropped on it.
 import { button, chooseFiles, iconButton } from './controls.ts';
+import { DiffView } from './diff/view.ts';
 import { fill, h } from './dom.ts';
 import { icon } from './icons.ts';
 import { KernelsView } from './kernels/view.ts';
@@ -9,10 +10,11 @@ import { currentRoute, linkTo, type View, type ViewName } from './route.ts';
 
 const kernels = new KernelsView();
 
-const VIEWS: Partial<Record<ViewName, { readonly title: string; create(): View }>> = {
+const VIEWS: Readonly<Record<ViewName, { readonly title: string; create(): View }>> = {
   kernels: { title: 'Kernels', create: () => kernels },
   playground: { title: 'Playground', create: () => new PlaygroundView() },
   reference: { title: 'Reference', create: () => new ReferenceView() },
+  diff: { title: 'Diff', create: () => new DiffView() },
 };
 
 const created = new Map<ViewName, View>();
@@ -23,7 +25,7 @@ let current: View = kernels;
 function route(): void {
   const { view, parameters } = currentRoute();
   const name = (Object.hasOwn(VIEWS, view) ? view : 'kernels') as ViewName;
-  current = created.get(name) ?? VIEWS[name]?.create() ?? kernels;
+  current = created.get(name) ?? VIEWS[name].create();
   if (!created.has(name)) main.append(current.element);
   created.set(name, current);
   for (const each of created.values()) each.element.classList.toggle('away', each !== current);

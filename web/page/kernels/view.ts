@@ -20,6 +20,7 @@ import { EXAMPLE, EXAMPLE_SOURCE } from '../examples.ts';
 import { countOf, formatNumber, formatSize } from '../format.ts';
 import { type Parameters, remember, type View } from '../route.ts';
 import { Table } from '../table.ts';
+import { offerTargets } from '../targets.ts';
 import { COLUMNS } from './columns.ts';
 import { FunctionPane } from './function-pane.ts';
 
@@ -129,11 +130,7 @@ export class KernelsView implements View {
       for (const target of steps.flatMap(({ items }) => items)) targets.add(target);
       this.#advance(steps, this.#fileProblems);
     });
-    const sorted = [...targets].sort(new Intl.Collator('en', { numeric: true }).compare);
-    fill(
-      this.#targets,
-      sorted.map((target) => new Option(target)),
-    );
+    offerTargets(this.#targets, targets);
     await this.#listWanted(job);
   }
 

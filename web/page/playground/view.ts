@@ -1,6 +1,7 @@
 // Assembly or words on the left, the code that they make in the middle, and one instruction of it on the right.
 import { MAX_WORDS } from '../../../src/model/bits.ts';
 import { type Processor, processorNamed } from '../../../src/model/processors.ts';
+import { MAX_PLAYGROUND_ROWS } from '../../limits.ts';
 import type { MachineChoice } from '../../worker/inspect.ts';
 import type { CodeRow, Complaint, Outcome } from '../../worker/playground.ts';
 import { highlight } from '../code.ts';
@@ -141,7 +142,6 @@ export class PlaygroundView implements View {
   #run(wanted?: { row: number; flipped: readonly number[] }): void {
     const editor = this.#editor;
     for (const each of Object.values(this.#editors)) each.element.classList.toggle('away', each !== editor);
-    this.#wave.element.hidden = this.#processor.waveSizes.length === 1;
     fill(this.#problem);
     this.#inspecting.cancel();
     this.#running.start(async (job) => {
@@ -154,7 +154,12 @@ export class PlaygroundView implements View {
     });
   }
 
-  #draw({ rows, complaints }: Outcome): void {
+  #draw({ rows, size, complaints, machine, namesTarget }: Outcome): void {
+    this.#target.value = machine.target;
+    this.#target.disabled = namesTarget;
+    this.#target.title = namesTarget ? 'The source names its target' : '';
+    this.#wave.value = machine.wave64 ? '64' : '32';
+    this.#wave.element.hidden = this.#processor.waveSizes.length === 1;
     this.#rows = rows;
     this.#list.refresh(rows.length);
     this.#editor.mark(complaints);
@@ -162,10 +167,9 @@ export class PlaygroundView implements View {
       this.#complaints,
       complaints.slice(0, SHOWN_COMPLAINTS).map((each) => this.#drawComplaint(each)),
     );
-    const size = rows.reduce((sum, { words }) => sum + 4 * words.length, 0);
     const problems = complaints.length + rows.filter(({ problem }) => problem).length;
     const counts = [
-      countOf(rows.length, 'instruction'),
+      `${rows.length === MAX_PLAYGROUND_ROWS ? 'the first ' : ''}${countOf(rows.length, 'instruction')}`,
       countOf(size, 'byte'),
       problems > 0 && countOf(problems, 'problem'),
     ];
@@ -195,7 +199,7 @@ export class PlaygroundView implements View {
     this.#list.reveal(row);
     this.#rememberSoon();
     this.#inspecting.start(async (job) => {
-      const inspection = row < 0 ? undefined : await job.ask('inspectInPlayground', this.#rows[row].offset);
+      const inspection = row < 0 ? undefined : await job.ask('inspectInPlayground', this.#rows[row]);
       this.#inspector.show(inspection, undefined, flipped);
     });
   }
