@@ -19,13 +19,25 @@ export { formatDiagnostic } from './place.ts';
 /** Assembles a whole program. Faults in the source are among the result's diagnostics, and are never thrown. */
 export function assembleProgram({ name, bytes }: SourceFile, options: ProgramOptions = {}): Assembly {
   const source = { name, bytes: withoutByteOrderMark(bytes) };
-  let pass: Pass = { guesses: [], eitherWave: false };
+  const pass: Pass = { guesses: [], eitherWave: false, bareParameters: true };
+  let { asm, isWhole } = settle(source, options, pass);
+  // Source from before LLVM 19 may use the name of a parameter for something else, such as `vmcnt`.
+  if (asm.failed && !options.listener && asm.macros.all.some(({ macro }) => macro.hasBareParameter)) {
+    const older = settle(source, options, { ...pass, bareParameters: false });
+    if (older.isWhole && (!isWhole || older.asm.diagnostics.length < asm.diagnostics.length)) ({ asm, isWhole } = older);
+  }
+  for (const assignment of asm.assignments) options.onAssign?.(...assignment);
+  return finish(asm, isWhole);
+}
+
+/** Reads the program until the wave size and all sizes are right, which is almost always once. */
+function settle(source: SourceFile, options: ProgramOptions, pass: Pass): { asm: Assembler; isWhole: boolean } {
   for (let round = 1; ; round++) {
     const asm = new Assembler(source, options, pass);
-    if (!asm.run()) return finish(asm, false);
+    if (!asm.run()) return { asm, isWhole: false };
     for (const work of asm.atEnd) asm.attempt(work);
     // What a listener has heard cannot be taken back.
-    if (options.listener) return finish(asm, false);
+    if (options.listener) return { asm, isWhole: false };
 
     const { waveSizes, machine } = asm.target;
     if (options.mode?.wave64 === undefined && !pass.eitherWave && waveSizes.has(64) && !machine?.wave64) {
@@ -44,7 +56,7 @@ export function assembleProgram({ name, bytes }: SourceFile, options: ProgramOpt
       if (!isNumber(value)) asm.report(asm.guessed[index].place, 'error', whyNoNumber(value));
     }
     if (wrong >= 0 && !asm.failed) asm.report(asm.guessed[wrong].place, 'error', 'this size depends on itself');
-    return finish(asm, true);
+    return { asm, isWhole: true };
   }
 }
 

@@ -34,6 +34,8 @@ export interface Pass {
   readonly guesses: readonly Integer[];
   /** Whether instructions of either wave size are taken, as the kernels have both. */
   readonly eitherWave: boolean;
+  /** Whether `.altmacro` lets a parameter be named without a backslash, as it does from LLVM 19 on. */
+  readonly bareParameters: boolean;
 }
 
 /** One pass over a program. It holds the state that directives work on. */
@@ -56,11 +58,12 @@ export class Assembler extends Statement {
   readonly diagnostics: Diagnostic[] = [];
   readonly printed: string[] = [];
   readonly map: MappedInstruction[] = [];
+  readonly assignments: Parameters<NonNullable<ProgramOptions['onAssign']>>[] = [];
   failed = false;
   hasEnded = false;
   /** The token at which the current directive stands. */
   directive = 0;
-  private readonly pass: Pass;
+  readonly pass: Pass;
   private encoder: Encoder | undefined;
   private otherEncoder: Encoder | undefined;
   private cache: LineCache | undefined;

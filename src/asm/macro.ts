@@ -28,6 +28,8 @@ export class Macro {
   readonly lines: number;
   /** How often it has been expanded, which `\+` stands for. */
   rounds = 0;
+  /** Whether an expansion has replaced a parameter that had no backslash. */
+  hasBareParameter = false;
   /** For each syntax, triples: where a piece of the body starts, where it ends, and what is put in after it. */
   private readonly pieces: (number[] | undefined)[] = [undefined, undefined];
 
@@ -40,14 +42,14 @@ export class Macro {
     this.lines = lines;
   }
 
-  piecesIn(alternate: boolean): number[] {
+  piecesIn(alternate: boolean, bareParameters: boolean): number[] {
     const syntax = Number(alternate);
-    this.pieces[syntax] ??= this.split(alternate);
+    this.pieces[syntax] ??= this.split(alternate, alternate && bareParameters);
     return this.pieces[syntax];
   }
 
   /** In the alternate syntax, a parameter needs no backslash, and `&` ends its name. */
-  private split(alternate: boolean): number[] {
+  private split(alternate: boolean, bare: boolean): number[] {
     const { bytes, start, end } = this.body;
     const pieces: number[] = [];
     let from = start;
@@ -59,7 +61,7 @@ export class Macro {
     for (let i = start; i < end; ) {
       const escaped = bytes[i] === BACKSLASH;
       const next = bytes[i + 1];
-      if (!escaped && !(alternate && isWordByte(bytes[i]))) i++;
+      if (!escaped && !(bare && isWordByte(bytes[i]))) i++;
       else if (escaped && next === AT && this.name !== '.rept') i = cut(i, CALL_NUMBER, i + 2);
       else if (escaped && next === PLUS) i = cut(i, ROUND_NUMBER, i + 2);
       else if (escaped && next === OPEN && bytes[i + 2] === CLOSE) i = cut(i, NOTHING, i + 3);
@@ -67,6 +69,7 @@ export class Macro {
         let after = i + 1;
         while (after < end && isWordByte(bytes[after])) after++;
         const index = this.names.indexOf(textOf(bytes, escaped ? i + 1 : i, after));
+        if (index >= 0 && !escaped) this.hasBareParameter = true;
         i = index < 0 ? after : cut(i, index, alternate && bytes[after] === AMPERSAND ? after + 1 : after);
       }
     }

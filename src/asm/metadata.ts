@@ -31,9 +31,7 @@ export class MetadataFault extends Error {
 
 const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o[0-7]+|0[0-7]*|[1-9]\d*)$/i;
 const FLOAT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const TRUE = /^(y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
-const FALSE = /^(n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
-/** Keys whose value is text whatever it looks like: an argument may well be named `n`. */
+/** Keys whose value is text whatever it looks like: a kernel may well be named `true`. */
 const TEXT_KEYS: readonly Node[] = ['.name', '.symbol', '.type_name', '.language'];
 
 const REQUIRED: Readonly<Record<string, string>> = {
@@ -53,7 +51,7 @@ function scalarOf(text: string, tag: string): Scalar {
     if (value >= -(2n ** 31n) && value < 2n ** 32n) return Number(value);
     if (value >= -(2n ** 63n) && value < 2n ** 64n) return value;
   }
-  if (TRUE.test(text) || FALSE.test(text)) return TRUE.test(text);
+  if (text === 'true' || text === 'false') return text === 'true';
   return FLOAT.test(text) ? { float: Number(text) } : text;
 }
 

@@ -14,7 +14,13 @@ const number =
   (asm) =>
     holds(asm.integer());
 const isNonZero: Test = (asm) => asm.integer() !== 0;
-const isDefined: Test = (asm) => asm.symbols.defines(asm.name());
+
+function isDefined(asm: Assembler): boolean {
+  const symbol = asm.symbols.find(asm.name());
+  if (!symbol?.isDefined) return false;
+  // Source for version 3 and later may use the old names for the target's version, or define them if it finds none.
+  return symbol.isListed || !symbol.name.startsWith('.option.') || asm.target.abi !== 'hsa' || asm.target.version < 3;
+}
 
 function isBlank(asm: Assembler): boolean {
   const blank = asm.line.kind() === END;

@@ -69,12 +69,12 @@ export function assign(asm: Assembler, word: Word, isRedefinable: boolean): void
 
 function tellOf(asm: Assembler, symbol: AsmSymbol, place: Place): void {
   const value = asm.symbols.valueOf(symbol);
-  asm.options.onAssign?.(
+  asm.assignments.push([
     symbol.name,
     isNumber(value) ? value.constant : undefined,
     positionOf(place),
     mainLineOf(place),
-  );
+  ]);
 }
 
 function set(isRedefinable: boolean): (asm: Assembler) => void {
