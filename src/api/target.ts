@@ -2,6 +2,8 @@ import { InputError } from '../base/errors.ts';
 import { type Machine, type Mode, machineFor } from '../codec/machine.ts';
 import type { Processor } from '../model/processors.ts';
 import { parseMcpu } from '../model/target-id.ts';
+import { specOf } from '../spec/from-table/spec-of.ts';
+import type { SpecModel } from '../spec/model.ts';
 import { decodeInstructions, type Instruction } from '../syntax/instruction.ts';
 import { assemble } from './assemble.ts';
 import { type Bytes, toBytes } from './bytes.ts';
@@ -25,6 +27,11 @@ export class Target {
 
   get wave64(): boolean {
     return this.#machine.wave64;
+  }
+
+  /** This instruction set in the shape of AMD's specifications, for `IsaDecoder` or for exploring. */
+  get spec(): SpecModel {
+    return specOf(this.#machine);
   }
 
   /** Words that are no instruction give a record with a `problem`. */

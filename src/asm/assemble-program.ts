@@ -24,7 +24,8 @@ export function assembleProgram({ name, bytes }: SourceFile, options: ProgramOpt
   // Source from before LLVM 19 may use the name of a parameter for something else, such as `vmcnt`.
   if (asm.failed && !options.listener && asm.macros.all.some(({ macro }) => macro.hasBareParameter)) {
     const older = settle(source, options, { ...pass, bareParameters: false });
-    if (older.isWhole && (!isWhole || older.asm.diagnostics.length < asm.diagnostics.length)) ({ asm, isWhole } = older);
+    if (older.isWhole && (!isWhole || older.asm.diagnostics.length < asm.diagnostics.length))
+      ({ asm, isWhole } = older);
   }
   for (const assignment of asm.assignments) options.onAssign?.(...assignment);
   return finish(asm, isWhole);

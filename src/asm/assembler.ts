@@ -76,6 +76,7 @@ export class Assembler extends Statement {
     super(textOfFile(source.name, source.bytes));
     this.options = options;
     this.pass = pass;
+    this.maxLines = options.limits?.expandedLines ?? this.maxLines;
     this.target = new TargetState(options, source.bytes);
     this.line.scope = this.symbols;
     this.section = this.sectionFor({ name: '.text', type: SHT_PROGBITS, flags: SHF_ALLOC | SHF_EXECINSTR });
@@ -144,8 +145,9 @@ export class Assembler extends Statement {
   /** Adds zeros to the current section, where the source chooses how many. Gives the offset of the first. */
   reserve(length: number): number {
     this.filledBytes += length;
-    if (this.filledBytes <= MAX_OUTPUT_BYTES) return this.section.extend(length);
-    throw new Refusal(`the output would be larger than ${MAX_OUTPUT_BYTES} bytes`, this.place(this.directive), true);
+    const most = this.options.limits?.outputBytes ?? MAX_OUTPUT_BYTES;
+    if (this.filledBytes <= most) return this.section.extend(length);
+    throw new Refusal(`the output would be larger than ${most} bytes`, this.place(this.directive), true);
   }
 
   /** Reads a number that decides a size. If it depends on later lines, the pass before says what it will be. */

@@ -48,6 +48,7 @@ export class Reader {
   /** Where the current statement starts, and that line's number. */
   lineStart = 0;
   lineNumber = 1;
+  protected maxLines: number = MAX_EXPANDED_LINES;
   private expandedLines = 0;
   private expandedBytes = 0;
 
@@ -99,9 +100,8 @@ export class Reader {
   charge(lines: number, bytes: number, place: Place): void {
     this.expandedLines += lines;
     this.expandedBytes += bytes;
-    if (this.expandedLines <= MAX_EXPANDED_LINES && this.expandedBytes <= MAX_EXPANDED_BYTES) return;
-    const limit =
-      this.expandedLines > MAX_EXPANDED_LINES ? `${MAX_EXPANDED_LINES} lines` : `${MAX_EXPANDED_BYTES} bytes`;
+    if (this.expandedLines <= this.maxLines && this.expandedBytes <= MAX_EXPANDED_BYTES) return;
+    const limit = this.expandedLines > this.maxLines ? `${this.maxLines} lines` : `${MAX_EXPANDED_BYTES} bytes`;
     throw new Refusal(`macros, repetitions and included files give more than ${limit}`, place, true);
   }
 

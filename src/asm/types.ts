@@ -37,6 +37,8 @@ export interface ProgramOptions {
   readonly map?: boolean | undefined;
   /** Is told of each `.set` and its like, in order. `value` is undefined where it is no number yet. */
   readonly onAssign?: ((name: string, value: Integer | undefined, at: Position, mainLine: number) => void) | undefined;
+  /** Lower bounds than the usual ones, for a caller that must answer at once. */
+  readonly limits?: { readonly expandedLines?: number; readonly outputBytes?: number } | undefined;
   readonly listener?: Listener | undefined;
 }
 

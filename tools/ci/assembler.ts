@@ -7,19 +7,27 @@ import { basename, join } from 'node:path';
 import { differences, summarizeObject } from './object-summary.ts';
 
 const own = (name: string, system: string, processors: string): string[][] =>
-  processors.split(' ').map((processor) => [`test/asm/programs/${name}.s`, `-triple=amdgcn-amd-${system}`, `-mcpu=${processor}`]);
+  processors
+    .split(' ')
+    .map((processor) => [`test/asm/programs/${name}.s`, `-triple=amdgcn-amd-${system}`, `-mcpu=${processor}`]);
 
 const jobs = [
   ...['relocations', 'data', 'macros'].flatMap((name) => own(name, 'amdhsa', 'gfx900')),
-  ...own('kernel', 'amdhsa', 'gfx600 gfx700 gfx802 gfx803 gfx900 gfx90a gfx1010 gfx1100 gfx1200 gfx1250 gfx10-3-generic'),
+  ...own(
+    'kernel',
+    'amdhsa',
+    'gfx600 gfx700 gfx802 gfx803 gfx900 gfx90a gfx1010 gfx1100 gfx1200 gfx1250 gfx10-3-generic',
+  ),
   ...own('kernel-code', 'mesa3d', 'gfx803 gfx1030'),
   ...own('pal', 'amdpal', 'gfx900 gfx1100'),
-  ...process.argv.slice(2).map((path) => [
-    path,
-    '-triple=amdgcn-amd-amdhsa',
-    `-mcpu=${/^gfx[\da-f]+/.exec(basename(path))?.[0]}`,
-    ...(path.includes('-w64') ? ['-mattr=+wavefrontsize64'] : []),
-  ]),
+  ...process.argv
+    .slice(2)
+    .map((path) => [
+      path,
+      '-triple=amdgcn-amd-amdhsa',
+      `-mcpu=${/^gfx[\da-f]+/.exec(basename(path))?.[0]}`,
+      ...(path.includes('-w64') ? ['-mattr=+wavefrontsize64'] : []),
+    ]),
 ];
 
 const folder = mkdtempSync(join(tmpdir(), 'gfxisa-'));

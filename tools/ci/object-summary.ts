@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 
 /** Tables whose layout is the writer's own choice, and LLVM's hints to its linker. */
@@ -16,20 +16,27 @@ export function summarizeObject(path: string): string[] {
     if (PASSED_OVER.test(each.Name.Name)) continue;
     const contents = bytes.subarray(each.Offset, each.Offset + (each.Type.Name === 'SHT_NOBITS' ? 0 : each.Size));
     const digest = contents.length > 256 ? createHash('sha1').update(contents).digest('hex') : contents.toString('hex');
-    lines.push(`section ${each.Name.Name} ${each.Type.Name} ${each.Flags.Value} ${each.AddressAlignment} ${each.EntrySize} ${each.Size} ${digest}`);
+    lines.push(
+      `section ${each.Name.Name} ${each.Type.Name} ${each.Flags.Value} ${each.AddressAlignment} ${each.EntrySize} ${each.Size} ${digest}`,
+    );
   }
   for (const { Symbol: each } of elf.Symbols) {
-    lines.push(`symbol ${each.Name.Name} ${each.Value} ${each.Size} ${each.Binding.Name} ${each.Type.Name} ${each.Other.Value} ${each.Section.Name}`);
+    lines.push(
+      `symbol ${each.Name.Name} ${each.Value} ${each.Size} ${each.Binding.Name} ${each.Type.Name} ${each.Other.Value} ${each.Section.Name}`,
+    );
   }
   for (const { SectionIndex, Relocs } of elf.Relocations) {
     for (const { Relocation: each } of Relocs) {
-      lines.push(`${elf.Sections[SectionIndex].Section.Name.Name} ${each.Offset} ${each.Type.Name} ${each.Symbol.Name} ${each.Addend}`);
+      lines.push(
+        `${elf.Sections[SectionIndex].Section.Name.Name} ${each.Offset} ${each.Type.Name} ${each.Symbol.Name} ${each.Addend}`,
+      );
     }
   }
   return lines.sort();
 }
 
 export function differences(ours: readonly string[], theirs: readonly string[]): string[] {
-  const only = (sign: string, a: readonly string[], b: Set<string>): string[] => a.filter((line) => !b.has(line)).map((line) => `${sign} ${line}`);
+  const only = (sign: string, a: readonly string[], b: Set<string>): string[] =>
+    a.filter((line) => !b.has(line)).map((line) => `${sign} ${line}`);
   return [...only('gfxisa', ours, new Set(theirs)), ...only('llvm  ', theirs, new Set(ours))];
 }
