@@ -1,0 +1,62 @@
+// How far each form of an instruction gets with a line that may be unfinished.
+import { utf8Bytes } from '../base/output.ts';
+import type { Machine } from '../codec/machine.ts';
+import type { Scope } from '../lexer/expression.ts';
+import { Line } from '../lexer/line.ts';
+import { END } from '../lexer/tokens.ts';
+import { Draft } from '../operands/draft.ts';
+import type { Part } from '../operands/part.ts';
+import type { Candidate } from '../syntax/candidate.ts';
+import { candidatesFor } from '../syntax/mnemonics.ts';
+
+/** Tries the forms of one mnemonic on the beginnings of a line. */
+export class Attempts {
+  readonly candidates: readonly Candidate[];
+  readonly #line = new Line();
+  readonly #draft = new Draft();
+  #count = 0;
+  #hasReadAll = false;
+
+  constructor(machine: Machine, mnemonic: string, scope: Scope) {
+    const candidates = candidatesFor(machine, mnemonic);
+    this.candidates = typeof candidates === 'string' ? [] : candidates;
+    this.#line.scope = scope;
+  }
+
+  /** `code` is ASCII, and starts with the mnemonic. */
+  read(code: string): this {
+    this.#line.read(utf8Bytes(code), 0, code.length);
+    this.#count = this.#line.kinds.indexOf(END);
+    return this;
+  }
+
+  /** Whether nothing is wrong with what was read, except that more may have to follow. */
+  canGoOn(candidate: Candidate): boolean {
+    const line = this.#line;
+    line.at = 1;
+    this.#draft.tokens.fill(-1);
+    const isWhole = candidate.parse(line, this.#draft);
+    this.#hasReadAll = isWhole || candidate.progress > this.#count;
+    if (isWhole || line.errorToken >= this.#count) return true;
+    // Once all parts are read, what is left to fail is their combination, which a later modifier may mend.
+    return this.#hasReadAll && !this.#blamesLast(candidate);
+  }
+
+  /** After `canGoOn`: the last part that starts at or before a token. */
+  partAt({ form }: Candidate, token: number): Part | undefined {
+    const { tokens } = this.#draft;
+    return [...form.operands, ...form.modifiers].findLast((_, i) => tokens[i] >= 0 && tokens[i] <= token);
+  }
+
+  /** After `canGoOn`: whether a token belongs to a part, or else comes after all that were read. */
+  isInPart(token: number): boolean {
+    return token < this.#count || !this.#hasReadAll;
+  }
+
+  /** A rule over several operands, such as the limit of the constant bus, holds whatever follows. */
+  #blamesLast({ form }: Candidate): boolean {
+    const last = form.operands.length - 1;
+    const first = this.#draft.tokens[last];
+    return last >= 0 && first < this.#count && this.#line.errorToken >= first && !form.operands[last].verify;
+  }
+}

@@ -1,0 +1,103 @@
+// What can be written next in an instruction. The reference says what its parts might take, and the assembler's own
+// parser then tries each of these on the line so far, so that nothing is offered that it would refuse there.
+import { CompletionItemKind } from 'vscode-languageserver-types';
+import { type Machine, perMachine } from '../codec/machine.ts';
+import { distinct, type PartMeaning } from '../describe/meaning.ts';
+import { banksOf, registerText, widthOf } from '../describe/probe.ts';
+import { registerWords } from '../describe/register-words.ts';
+import { VGPRS_IN_BANK } from '../operands/register-file.ts';
+import { Source } from '../operands/source.ts';
+import { firstSentence } from '../reference/explain.ts';
+import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
+import { formInfo, mnemonicOf, mnemonicsOf, type Row, rowsOf } from '../reference/rows.ts';
+
+export interface Offer {
+  readonly label: string;
+  readonly kind: CompletionItemKind;
+  /** Prose, in which backticks mark code. */
+  readonly detail?: string | undefined;
+}
+
+const WIDEST_VARYING = 4;
+
+function mnemonicOffer(machine: Machine, label: string): Offer {
+  const summary = descriptionOf(machine, withoutSuffix(label))?.summary;
+  return { label, kind: CompletionItemKind.Keyword, detail: summary && firstSentence(summary) };
+}
+
+/** Those that run in the machine's wave size. */
+export const mnemonicOffers = /* @__PURE__ */ perMachine((machine): Offer[] => {
+  const { table } = machine;
+  const runs = (index: number): boolean => (table.shapeOfForm(index).traits.wave ?? '') !== (machine.wave64 ? '32' : '64');
+  return mnemonicsOf(machine)
+    .filter((name) => table.formsNamed(name).some(runs))
+    .map((name) => mnemonicOffer(machine, name));
+});
+
+/** `v_add_f32_e64` and its like, for one who has written as far as `v_add_f32`. */
+export function suffixOffers(machine: Machine, written: string): Offer[] {
+  const { table } = machine;
+  const stems = [written, written.replace(/_[a-z\d]*$/, ''), written.replace(/_e64_[a-z]*$/, '')];
+  return distinct(stems).flatMap((stem) => {
+    const suffixes = Array.from(table.formsNamed(stem), (index) => table.encoding(table.shapeOfForm(index).encoding).suffix);
+    const all = distinct(suffixes.filter(Boolean));
+    return all.length > 1 ? all.map((suffix) => mnemonicOffer(machine, stem + suffix)) : [];
+  });
+}
+
+export function rowsFor(machine: Machine, written: string): Row[] {
+  const mnemonic = mnemonicOf(machine, withoutSuffix(written));
+  return mnemonic ? rowsOf(machine, mnemonic) : [];
+}
+
+function wordOffers({ syntax, registers, values, summary, category }: PartMeaning): Offer[] {
+  // A spelling gives the words that open its pieces: `vmcnt(`, `row_shl:`, `glc`, `off`.
+  const spelt = syntax.flatMap((text) => text.match(/(?<![\w[])(?![vsa](?:[N[A-Z]))[a-z]\w*[:(]?/g) ?? []);
+  const isSpelt = (name: string): boolean => spelt.some((word) => word.replace(/[:(]$/, '') === name.replace(/:.*/, ''));
+  const meaningOf = (word: string): string | undefined =>
+    values.find(({ name }) => name.replace(/:.*/, '') === word.replace(/[:(]$/, ''))?.meaning;
+  const kind = category === 'modifier' ? CompletionItemKind.Property : CompletionItemKind.Value;
+  return [
+    ...registers.map((label) => ({ label, kind: CompletionItemKind.Variable, detail: registerWords(label) })),
+    ...spelt.map((label) => ({ label, kind, detail: meaningOf(label) || firstSentence(summary) })),
+    ...values
+      .filter(({ name }) => !isSpelt(name))
+      .map(({ name, meaning }) => ({ label: name, kind: CompletionItemKind.EnumMember, detail: meaning })),
+  ];
+}
+
+function numberedRegisters(source: Source, { syntax }: PartMeaning): string[] {
+  const varies = syntax.some((text) => text.includes(':M]'));
+  const widths = varies ? Array.from({ length: WIDEST_VARYING }, (_, i) => i + 1) : [widthOf(source)];
+  const firsts = Array.from({ length: VGPRS_IN_BANK }, (_, first) => first);
+  return banksOf(source)
+    .flatMap((bank) => widths.flatMap((width) => firsts.map((first) => registerText(source, bank, first, width))))
+    .flatMap((text) => (text.endsWith('.l') ? [text, text.replace(/l$/, 'h')] : text));
+}
+
+function offersOfRow(row: Row): Offer[] {
+  const { operandMeanings, modifierMeanings } = formInfo(row);
+  const numbered = row.operands.flatMap(({ uses }, i) =>
+    distinct(uses.map(({ part }) => part)).flatMap((part) => (part instanceof Source ? numberedRegisters(part, operandMeanings[i]) : [])),
+  );
+  return [
+    ...[...modifierMeanings, ...operandMeanings].flatMap(wordOffers),
+    ...distinct(numbered).map((label) => ({ label, kind: CompletionItemKind.Variable })),
+  ];
+}
+
+const knownOffers = /* @__PURE__ */ perMachine(() => new Map<string, Offer[]>());
+
+/** All that any part of an instruction might take. */
+export function partOffers(machine: Machine, mnemonic: string): Offer[] {
+  const offers = knownOffers(machine).get(mnemonic) ?? distinct(rowsFor(machine, mnemonic).flatMap(offersOfRow), ({ label }) => label);
+  if (offers.length > 0) knownOffers(machine).set(mnemonic, offers);
+  return offers;
+}
+
+/** The instructions that can follow `::`. */
+export function partnerOffers(machine: Machine, first: string): Offer[] {
+  const forms = Array.from(machine.table.formsNamed(first), (index) => machine.form(index));
+  const names = forms.flatMap(({ operands }) => operands.find(({ spec }) => spec.kind === 'second')?.spec.options.text ?? []);
+  return distinct(names).map((name) => mnemonicOffer(machine, name));
+}

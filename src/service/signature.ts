@@ -1,0 +1,110 @@
+// The syntax of the instruction or macro that is being written, with the part at the cursor marked.
+import type { ParameterInformation, Position, SignatureHelp, SignatureInformation } from 'vscode-languageserver-types';
+import type { Machine } from '../codec/machine.ts';
+import type { PartMeaning } from '../describe/meaning.ts';
+import { COMMA, EQUALS } from '../lexer/tokens.ts';
+import type { Part } from '../operands/part.ts';
+import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
+import { formInfo, type Row } from '../reference/rows.ts';
+import { Attempts } from './attempts.ts';
+import { definitionText } from './hover.ts';
+import { type MacroBlock, namesIn } from './names.ts';
+import { rowsFor } from './offers.ts';
+import type { Token } from './statement.ts';
+import type { View } from './workspace.ts';
+
+interface Piece {
+  readonly separator: string;
+  readonly text: string;
+  readonly documentation?: string;
+}
+
+const plain = (prose: string): string => prose.replaceAll('`', '');
+
+function signatureOf(name: string, pieces: readonly Piece[], documentation: string | undefined): SignatureInformation {
+  let label = name;
+  const parameters = pieces.map(({ separator, text, ...rest }): ParameterInformation => {
+    label += separator + text;
+    return { label: [label.length - text.length, label.length], ...rest };
+  });
+  return { label, parameters, ...(documentation && { documentation }) };
+}
+
+function rowSignature(machine: Machine, row: Row): SignatureInformation {
+  const { mnemonic, instruction, operands, modifiers, operandMeanings, modifierMeanings } = formInfo(row);
+  const about = ({ summary, syntax }: PartMeaning): string => plain(`${summary} Written as ${syntax.join(', ')}.`);
+  const pieces = [
+    ...operands.map((text, i) => ({ separator: i ? ', ' : ' ', text, documentation: about(operandMeanings[i]) })),
+    ...modifiers.map((text, i) => ({ separator: ' ', text, documentation: about(modifierMeanings[i]) })),
+  ];
+  return signatureOf(mnemonic, pieces, plain(descriptionOf(machine, instruction)?.summary ?? ''));
+}
+
+/** The commas outside all brackets. */
+function commasIn(tokens: readonly Token[]): number {
+  let depth = 0;
+  return tokens.filter(({ kind, text }) => {
+    if ('([{'.includes(text)) depth++;
+    else if (')]}'.includes(text)) depth--;
+    return kind === COMMA && depth === 0;
+  }).length;
+}
+
+function macroHelp({ name, parameters }: MacroBlock, before: readonly Token[]): SignatureHelp {
+  const pieces = parameters.map((text, i) => ({ separator: i ? ', ' : ' ', text }));
+  const own = before.slice(Math.max(0, before.findLastIndex(({ kind }) => kind === COMMA)) + 1);
+  const activeParameter = own[1]?.kind === EQUALS ? parameters.indexOf(own[0].text) : commasIn(before);
+  return {
+    signatures: [signatureOf(name.name, pieces, definitionText(name))],
+    activeSignature: 0,
+    activeParameter: Math.max(0, Math.min(activeParameter, parameters.length - 1)),
+  };
+}
+
+function indexOfPart({ operands, modifiers }: Row, part: Part | undefined, word: string | undefined): number {
+  const operand = operands.findIndex(({ uses }) => uses.some((use) => use.part.spec.role === part?.spec.role));
+  if (operand >= 0) return operand;
+  // One part may stand for several modifiers, such as `glc` and `slc`.
+  const entries = modifiers.map(({ uses }) => uses.find((use) => use.part.modifier === part)?.part);
+  const named = entries.findIndex((entry) => entry !== undefined && entry.name === word);
+  const modifier = named >= 0 ? named : entries.findIndex(Boolean);
+  return modifier < 0 ? -1 : operands.length + modifier;
+}
+
+export function signatureHelp({ file, project }: View, { line, character }: Position): SignatureHelp | undefined {
+  const { tokens, head, code, comments } = file.statement(line);
+  const isInComment = comments.some(({ start, end }) => start < character && character <= end);
+  if (head === '' || head === '=' || character <= tokens[0].end || isInComment) return undefined;
+  const before = tokens.filter(({ start }) => start < character);
+  const macro = project.files.flatMap((one) => namesIn(one).macros).find(({ name }) => name.name === tokens[0].text);
+  if (macro) return macroHelp(macro, before);
+
+  const pairAt = before.findLastIndex(({ text }, i) => text === ':' && before[i - 1].text === ':');
+  const written = pairAt < 0 ? head : (before[pairAt + 1]?.text.toLowerCase() ?? '');
+  const machine = project.speakersAt(file, line).find((one) => rowsFor(one.machine, written).length > 0)?.machine;
+  if (!machine) return undefined;
+  const attempts = new Attempts(machine, head, project.scopeAt(file, line));
+  const hasSuffix = withoutSuffix(written) !== written;
+  const rows = rowsFor(machine, written).filter(({ forms, syntax }) =>
+    hasSuffix ? attempts.candidates.some(({ form }) => forms.includes(form)) : !syntax.encoding.endsWith(pairAt < 0 ? 'Y' : 'X'),
+  );
+  if (rows.length === 0) return undefined;
+
+  // The word at the cursor may be unfinished, so the forms are first tried with it, and then without.
+  const last = before[before.length - 1];
+  const isInToken = last.end >= character && last.kind !== COMMA;
+  const token = before.length - Number(isInToken);
+  const signatures = rows.map((row) => rowSignature(machine, row));
+  for (const end of isInToken ? [last.end, last.start] : [character]) {
+    attempts.read(code.slice(0, end));
+    const candidate = attempts.candidates.find((one) => attempts.canGoOn(one));
+    if (!candidate) continue;
+    const activeSignature = Math.max(0, rows.findIndex(({ forms }) => forms.includes(candidate.form)));
+    const row = rows[activeSignature];
+    const index = indexOfPart(row, attempts.partAt(candidate, token), last.text);
+    // After the last operand, or a modifier, comes the next modifier.
+    const movesOn = !attempts.isInPart(token) && index + 1 < row.operands.length + row.modifiers.length;
+    if (index >= 0) return { signatures, activeSignature, activeParameter: index + Number(movesOn) };
+  }
+  return { signatures, activeSignature: 0, activeParameter: commasIn(before.slice(pairAt + 1)) };
+}
