@@ -61,25 +61,38 @@ export function serveFeatures(connection: Connection, workspace: Workspace, clie
   connection.onHover(
     withView((view, { position }) => {
       const found = hover(view, position);
-      const kind = client().textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown) ? MarkupKind.Markdown : MarkupKind.PlainText;
-      return found && { range: found.range, contents: { kind, value: render(found.blocks, kind === MarkupKind.Markdown ? 'markdown' : 'text') } };
+      const kind = client().textDocument?.hover?.contentFormat?.includes(MarkupKind.Markdown)
+        ? MarkupKind.Markdown
+        : MarkupKind.PlainText;
+      return (
+        found && {
+          range: found.range,
+          contents: { kind, value: render(found.blocks, kind === MarkupKind.Markdown ? 'markdown' : 'text') },
+        }
+      );
     }),
   );
   connection.onCompletion(
     withView((view, { position, context }) => {
       // A colon also ends a label, and a list there would take the next press of Enter.
-      const isAfterLabel = context?.triggerCharacter === ':' && (view.file.statement(position.line).tokens[0]?.start ?? Infinity) >= position.character;
+      const isAfterLabel =
+        context?.triggerCharacter === ':' &&
+        (view.file.statement(position.line).tokens[0]?.start ?? Infinity) >= position.character;
       return isAfterLabel ? undefined : complete(view, position);
     }),
   );
   connection.onSignatureHelp(withView((view, { position }) => signatureHelp(view, position)));
   connection.onDefinition(withView((view, { position }) => definition(view, position)));
-  connection.onReferences(withView((view, { position, context }) => references(view, position, context?.includeDeclaration)));
+  connection.onReferences(
+    withView((view, { position, context }) => references(view, position, context?.includeDeclaration)),
+  );
   connection.onDocumentHighlight(withView((view, { position }) => highlights(view, position)));
   connection.onDocumentSymbol(withView((view) => outline(view)));
   connection.onCodeAction(withView((view, { range }) => quickFixes(view, range)));
   connection.onPrepareRename(withView((view, { position }) => prepareRename(view, position)));
-  connection.onRenameRequest(withView((view, { position, newName }) => rename(view, position, newName, workspace.projectsWith(view.file))));
+  connection.onRenameRequest(
+    withView((view, { position, newName }) => rename(view, position, newName, workspace.projectsWith(view.file))),
+  );
   const { inlayHint, semanticTokens } = connection.languages;
   inlayHint.on(withView((view, { range }) => waitHints(view, range.start.line, range.end.line)));
   semanticTokens.on(withView((view) => tokensOf(colours(view))));

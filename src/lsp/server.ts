@@ -59,8 +59,10 @@ export function serve(connection: Connection, defaults: Record<string, unknown> 
       }
     }
     // An editor that declines shows them a little later.
-    if (reachesOthers && client.workspace?.inlayHint?.refreshSupport) connection.languages.inlayHint.refresh().catch(() => {});
-    if (reachesOthers && client.workspace?.semanticTokens?.refreshSupport) connection.languages.semanticTokens.refresh().catch(() => {});
+    if (reachesOthers && client.workspace?.inlayHint?.refreshSupport)
+      connection.languages.inlayHint.refresh().catch(() => {});
+    if (reachesOthers && client.workspace?.semanticTokens?.refreshSupport)
+      connection.languages.semanticTokens.refresh().catch(() => {});
   }
 
   function publishSoon(edited?: string): void {
@@ -86,7 +88,10 @@ export function serve(connection: Connection, defaults: Record<string, unknown> 
     initial = { ...defaults, ...sectionOf(initializationOptions) };
     configure({});
     return {
-      capabilities: { ...FEATURES, textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true } },
+      capabilities: {
+        ...FEATURES,
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+      },
       serverInfo: { name: 'gfxisa', version: manifest.version },
     };
   });

@@ -58,7 +58,10 @@ export class Assembled {
     if (!this.#checked) {
       const covers: WaitCover[] = [];
       const lineOf = (uri: string, line: number): string | undefined => this.fileNamed(uri).lines[line - 1];
-      this.#checked = { findings: checkAssembly(this.result, lineOf, { covers, wave64: this.#project.choice.wave64 }), covers };
+      this.#checked = {
+        findings: checkAssembly(this.result, lineOf, { covers, wave64: this.#project.choice.wave64 }),
+        covers,
+      };
     }
     return this.#checked;
   }
@@ -73,7 +76,9 @@ export class Assembled {
   }
 
   get symbols(): ReadonlyMap<string, SymbolInfo> {
-    this.#symbols ??= new Map(this.result.symbols().flatMap((one) => (one.kind === 'undefined' ? [] : [[one.name, one]])));
+    this.#symbols ??= new Map(
+      this.result.symbols().flatMap((one) => (one.kind === 'undefined' ? [] : [[one.name, one]])),
+    );
     return this.#symbols;
   }
 
@@ -92,11 +97,16 @@ export class Assembled {
     const last = symbol?.section === undefined ? symbol?.value : undefined;
     const all = this.#assignments.get(name) ?? [];
     if (all.length < 2) return last;
-    if (!this.#varies.has(name)) this.#varies.set(name, all.some(({ value }) => value !== last));
+    if (!this.#varies.has(name))
+      this.#varies.set(
+        name,
+        all.some(({ value }) => value !== last),
+      );
     if (!this.#varies.get(name)) return last;
     if (namesIn(file).macros.some((macro) => macro.name.line < line && line < macro.lastLine)) return undefined;
     const isRoot = file === this.#project.root;
-    return all.findLast(({ at, mainLine }) => (isRoot ? mainLine <= line : at.file === file.uri && at.line <= line))?.value;
+    return all.findLast(({ at, mainLine }) => (isRoot ? mainLine <= line : at.file === file.uri && at.line <= line))
+      ?.value;
   }
 
   #note(name: string, assignment: Assignment): void {

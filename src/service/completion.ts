@@ -1,4 +1,9 @@
-import { type CompletionItem, CompletionItemKind, type CompletionList, type Position } from 'vscode-languageserver-types';
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  type CompletionList,
+  type Position,
+} from 'vscode-languageserver-types';
 import { directiveNames, kernelDirectives } from '../asm/assemble-program.ts';
 import type { Machine } from '../codec/machine.ts';
 import { distinct } from '../describe/meaning.ts';
@@ -16,12 +21,14 @@ const WORD_CHARACTER = /[\w.$]/;
 function symbolOffers({ file, project }: View, line: number): Offer[] {
   const written = project.files.flatMap((one) => namesIn(one).definitions).filter(({ key }) => isSymbolKey(key));
   const names = distinct([...written.map(({ name }) => name), ...(project.assembly?.symbols.keys() ?? [])]);
-  const offers = names.filter((name) => /^[a-z_.$][\w.$]*$/i.test(name)).map((label) => {
-    const value = project.assembly?.valueAt(label, file, line);
-    const isConstant = value !== undefined || project.definitionsOf(label)[0]?.defines === 'constant';
-    if (isConstant) return { label, kind: CompletionItemKind.Constant, detail: value?.toString() };
-    return { label, kind: CompletionItemKind.Reference, detail: project.routineKind(label) ?? 'label' };
-  });
+  const offers = names
+    .filter((name) => /^[a-z_.$][\w.$]*$/i.test(name))
+    .map((label) => {
+      const value = project.assembly?.valueAt(label, file, line);
+      const isConstant = value !== undefined || project.definitionsOf(label)[0]?.defines === 'constant';
+      if (isConstant) return { label, kind: CompletionItemKind.Constant, detail: value?.toString() };
+      return { label, kind: CompletionItemKind.Reference, detail: project.routineKind(label) ?? 'label' };
+    });
   return offers;
 }
 
@@ -88,8 +95,12 @@ function operandOffers(view: View, line: number, machine: Machine, before: strin
   // An address is hardly ever meant as a constant unless a suffix follows, so local labels are left to branches.
   const values = symbols.filter(({ kind, label }) => kind === CompletionItemKind.Constant || !label.startsWith('.L'));
   const takesNumber = takes('0') || takes('1');
-  const fitting = values.filter(({ kind, label, detail }) => takes(label) || (takesNumber && kind === CompletionItemKind.Constant && !detail));
-  const [numbered, words] = [true, false].map((wanted) => offers.filter(({ label }) => /^[vsa][\d[]/.test(label) === wanted && takes(label)));
+  const fitting = values.filter(
+    ({ kind, label, detail }) => takes(label) || (takesNumber && kind === CompletionItemKind.Constant && !detail),
+  );
+  const [numbered, words] = [true, false].map((wanted) =>
+    offers.filter(({ label }) => /^[vsa][\d[]/.test(label) === wanted && takes(label)),
+  );
   return [...words, ...fitting, ...numbered];
 }
 
@@ -115,7 +126,8 @@ export function offersAt(view: View, line: number, start: number, written: strin
   const statement = file.statement(line);
   const { text, code, tokens, comments, head } = statement;
   const isInside = ({ start: from, end }: { start: number; end: number }): boolean => from < start && start <= end;
-  const closed = (span: { start: number; end: number }): boolean => span.end === start && /(\*\/|.")$/.test(text.slice(span.start, span.end));
+  const closed = (span: { start: number; end: number }): boolean =>
+    span.end === start && /(\*\/|.")$/.test(text.slice(span.start, span.end));
   const texts = [...comments, ...tokens.filter((token) => token.text[0] === '"')];
   if (file.isMetadata(line) || file.isListing) return [];
   if (texts.some((span) => isInside(span) && !closed(span))) return targetOffers(text.slice(0, start));

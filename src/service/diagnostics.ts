@@ -52,7 +52,8 @@ function spotOfSpan(assembly: Assembled, { file: uri, line: number, column, endC
   const [start, end] = [column - 1 + shift, endColumn - 1 + shift];
   // In a macro, the columns are those of the line with its arguments put in.
   const isAsWritten = own.slice(shift, end) === text.slice(0, end - shift);
-  if (isAsWritten && start < own.trimEnd().length) return { file, range: rangeOf(line, { start, end: Math.min(end, own.length) }) };
+  if (isAsWritten && start < own.trimEnd().length)
+    return { file, range: rangeOf(line, { start, end: Math.min(end, own.length) }) };
   const last = isAsWritten ? file.statement(line).tokens.at(-1) : undefined;
   return last ? { file, range: rangeOf(line, last) } : statementSpot(file, line);
 }
@@ -68,7 +69,9 @@ function ofAssembler(assembly: Assembled, diagnostic: AsmDiagnostic): Problem {
 export function trailOf({ root, assembly }: Project, { file, line, call, mainLine }: Place): Spot[] {
   if (line === undefined || !assembly) return [statementSpot(root, 0)];
   const steps = [{ file, line }, ...(call ? [call] : []), { file: root.uri, line: mainLine ?? line }];
-  return distinct(steps, (step) => `${step.file}:${step.line}`).map((step) => statementSpot(assembly.fileNamed(step.file), step.line - 1));
+  return distinct(steps, (step) => `${step.file}:${step.line}`).map((step) =>
+    statementSpot(assembly.fileNamed(step.file), step.line - 1),
+  );
 }
 
 function ofFinding(project: Project, finding: Finding): Problem {
@@ -76,7 +79,9 @@ function ofFinding(project: Project, finding: Finding): Problem {
   return {
     severity: SEVERITIES[severity],
     code: rule,
-    message: related?.file ? message.replace(`(${related.file}:`, () => `(${baseName(related.file as string)}:`) : message,
+    message: related?.file
+      ? message.replace(`(${related.file}:`, () => `(${baseName(related.file as string)}:`)
+      : message,
     trail: trailOf(project, finding),
     related: related && trailOf(project, related)[0],
     fix,
@@ -148,8 +153,12 @@ export function diagnosticAt(problem: Problem, spot: Spot): Diagnostic {
   const [origin] = trail;
   const place = `${origin.file === spot.file ? 'line ' : `${baseName(origin.file.uri)}:`}${origin.range.start.line + 1}`;
   const others = [
-    ...trail.filter((one) => one !== spot).map((one) => ({ ...one, message: one === origin ? 'it lies here' : 'reached from here' })),
-    ...(related ? [{ ...related, message: code === 'wait' ? 'the operation that may be unfinished' : 'the earlier instruction' }] : []),
+    ...trail
+      .filter((one) => one !== spot)
+      .map((one) => ({ ...one, message: one === origin ? 'it lies here' : 'reached from here' })),
+    ...(related
+      ? [{ ...related, message: code === 'wait' ? 'the operation that may be unfinished' : 'the earlier instruction' }]
+      : []),
   ];
   return {
     range: spot.range,
@@ -165,7 +174,9 @@ export function diagnosticAt(problem: Problem, spot: Spot): Diagnostic {
 }
 
 export function diagnostics({ file, project }: View): Diagnostic[] {
-  const all = problemsOf(project).flatMap((problem) => spotsIn(file, problem).map((spot) => diagnosticAt(problem, spot)));
+  const all = problemsOf(project).flatMap((problem) =>
+    spotsIn(file, problem).map((spot) => diagnosticAt(problem, spot)),
+  );
   const shown = distinct(all, ({ range: { start }, message }) => `${start.line} ${start.character} ${message}`);
   if (shown.length <= MAX_DIAGNOSTICS) return shown;
   shown.sort((a, b) => (a.severity ?? 0) - (b.severity ?? 0));

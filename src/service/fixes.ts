@@ -25,7 +25,10 @@ interface Fix {
 
 /** After the line's labels, so that a branch to them passes the new instructions too. */
 function insertion(fix: string, { file, range: { start } }: Spot, shown: Spot): Fix {
-  const indent = file.lines[start.line].slice(0, start.character).replace(/^\ufeff/, '').replace(/[^\t]/g, ' ');
+  const indent = file.lines[start.line]
+    .slice(0, start.character)
+    .replace(/^\ufeff/, '')
+    .replace(/[^\t]/g, ' ');
   const lines = fix.split('\n');
   const where = shown.file === file && shown.range.start.line === start.line ? '' : ' in the macro or included file';
   const edit = { range: { start, end: start }, newText: lines.map((line) => line + file.lineEnd + indent).join('') };
@@ -58,10 +61,20 @@ function respelling(project: Project, { message, trail: [{ file, range }] }: Pro
   const { line, character } = range.start;
   const word = file.statement(line).tokens.find(({ start }) => start === character);
   // A whole line is marked where its text came from a macro's arguments.
-  const isMarked = word?.kind === WORD && !word.text.includes('\\') && (range.end.character === word.end || message.includes(word.text));
+  const isMarked =
+    word?.kind === WORD &&
+    !word.text.includes('\\') &&
+    (range.end.character === word.end || message.includes(word.text));
   const newText = isMarked ? spellingFor({ file, project }, line, word, message) : undefined;
   if (!word || !newText) return [];
-  return [{ title: `Change ${word.text} to ${newText}`, file, edit: { range: rangeOf(line, word), newText }, isPreferred: true }];
+  return [
+    {
+      title: `Change ${word.text} to ${newText}`,
+      file,
+      edit: { range: rangeOf(line, word), newText },
+      isPreferred: true,
+    },
+  ];
 }
 
 function targetChoices(project: Project, { message, trail: [spot] }: Problem): Fix[] {

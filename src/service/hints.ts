@@ -28,7 +28,8 @@ export function waitHints({ file, project }: View, first = 0, last = file.lines.
     // A wait that a whole included file holds is that file's business.
     return trail[0]?.file === file ? trail[0] : undefined;
   };
-  const isShown = ({ line = 0, call }: Place): boolean => first < (call?.line ?? line) && (call?.line ?? line) <= last + 1;
+  const isShown = ({ line = 0, call }: Place): boolean =>
+    first < (call?.line ?? line) && (call?.line ?? line) <= last + 1;
   const waits = assembly.checked.covers.filter(isShown).flatMap((wait) => {
     const position = endOf(wait)?.range.end;
     return position ? { position, covers: wait.covers } : [];
@@ -47,7 +48,10 @@ export function waitHints({ file, project }: View, first = 0, last = file.lines.
     return {
       position: same[0].position,
       label: rest > 0 ? [...parts, { value: ` and ${rest} more` }] : parts,
-      tooltip: operations.slice(0, MOST_LISTED).map(({ instruction }) => instruction).join('\n'),
+      tooltip: operations
+        .slice(0, MOST_LISTED)
+        .map(({ instruction }) => instruction)
+        .join('\n'),
       paddingLeft: true,
     };
   });

@@ -38,7 +38,14 @@ export function definitionText({ file, line }: Mention): string {
   let first = line;
   while (first > 0 && line - first < MOST_COMMENT_LINES && isComment(first - 1)) first--;
   const lines = file.lines.slice(first, line + 1);
-  return lines.map((text) => text.trim().replace(/\s{3,}/g, '  ').slice(0, 400)).join('\n');
+  return lines
+    .map((text) =>
+      text
+        .trim()
+        .replace(/\s{3,}/g, '  ')
+        .slice(0, 400),
+    )
+    .join('\n');
 }
 
 function nameBlocks(view: View, mention: Mention): Block[] {
@@ -55,7 +62,10 @@ function nameBlocks(view: View, mention: Mention): Block[] {
     ...facts([
       ['Value', value !== undefined && numberText(value)],
       ['Value', value === undefined && symbol?.kind === 'constant' && 'changes as the program is assembled'],
-      ['Place', symbol?.section && symbol.value !== undefined && code(`${symbol.section}+0x${symbol.value.toString(16)}`)],
+      [
+        'Place',
+        symbol?.section && symbol.value !== undefined && code(`${symbol.section}+0x${symbol.value.toString(16)}`),
+      ],
       ['Kind', project.routineKind(key)],
       ['In C++', demangle(name) !== name && code(demangle(name))],
       ['Defined', times > 1 && `in ${counted(times, 'place')}`],
@@ -67,14 +77,26 @@ function partBlocks(explanation: LineExplanation, part: LinePart, register: stri
   // Only the whole document draws lanes.
   if (part.lanes) return explanationDocument({ ...explanation, parts: [part] }, { brief: true });
   const meant = register && !part.text.includes(register) ? `, which is ${code(register)}` : '';
-  return [...paragraph(`${code(part.text)}${meant}: the ${part.category} ${code(part.name)}`), ...paragraph(part.explanation)];
+  return [
+    ...paragraph(`${code(part.text)}${meant}: the ${part.category} ${code(part.name)}`),
+    ...paragraph(part.explanation),
+  ];
 }
 
-function lineHover({ file, project }: View, { line, character }: Position, speakers: readonly Speaker[]): Hover | undefined {
+function lineHover(
+  { file, project }: View,
+  { line, character }: Position,
+  speakers: readonly Speaker[],
+): Hover | undefined {
   const statement = file.statement(line);
   const scope = project.scopeAt(file, line);
   for (const { machine } of speakers) {
-    const explanation = explainOn(machine, statement.code, namesOf([speakers.find((one) => one.machine === machine) as Speaker]), scope);
+    const explanation = explainOn(
+      machine,
+      statement.code,
+      namesOf([speakers.find((one) => one.machine === machine) as Speaker]),
+      scope,
+    );
     if (!explanation) continue;
     const spans = explanation.parts.flatMap((part) => (part.range ? { ...part.range, part } : []));
     const span = spanAt(spans, character);
@@ -87,7 +109,9 @@ function lineHover({ file, project }: View, { line, character }: Position, speak
       const text = title.kind === 'heading' ? title.text : '';
       return { blocks: [...paragraph(text), ...paragraph(span.part.explanation), ...rest], range };
     }
-    const named = registersIn(statement, machine, scope).filter(({ start, end }) => span.start <= start && end <= span.end);
+    const named = registersIn(statement, machine, scope).filter(
+      ({ start, end }) => span.start <= start && end <= span.end,
+    );
     const register = named.length === 1 ? machine.dialect.registers.name(named[0].code, named[0].count) : undefined;
     return { blocks: partBlocks(explanation, span.part, register), range };
   }
@@ -99,12 +123,18 @@ function wordHover({ file }: View, { line, character }: Position, speakers: read
   const words = file.statement(line).tokens.filter(({ kind }) => kind === WORD);
   const word = spanAt(words, character);
   if (!word) return undefined;
-  const terms = word === words[0] ? [] : termsFor(speakers, word.text).filter(({ category }) => category !== 'notation');
+  const terms =
+    word === words[0] ? [] : termsFor(speakers, word.text).filter(({ category }) => category !== 'notation');
   const explanation = terms.length
     ? ({ kind: 'term', name: word.text, terms } as const)
     : explainInstruction(speakers, word.text.toLowerCase());
   const blocks = explanation && explanationDocument(explanation, { brief: true });
-  return blocks && { blocks: blocks.map((one) => (one.kind === 'heading' ? { ...one, level: 3 } : one)), range: rangeOf(line, word) };
+  return (
+    blocks && {
+      blocks: blocks.map((one) => (one.kind === 'heading' ? { ...one, level: 3 } : one)),
+      range: rangeOf(line, word),
+    }
+  );
 }
 
 export function hover(view: View, position: Position): Hover | undefined {
@@ -114,6 +144,10 @@ export function hover(view: View, position: Position): Hover | undefined {
   const mention = file.isListing && isOperation(statement) ? undefined : mentionAt(view, position);
   const speakers = isOperation(statement) ? project.speakersAt(file, position.line) : [];
   const ofLine = speakers.length > 0 ? lineHover(view, position, speakers) : undefined;
-  if (mention) return { blocks: [...nameBlocks(view, mention), ...(ofLine?.blocks ?? [])], range: rangeOf(position.line, mention) };
+  if (mention)
+    return {
+      blocks: [...nameBlocks(view, mention), ...(ofLine?.blocks ?? [])],
+      range: rangeOf(position.line, mention),
+    };
   return ofLine ?? (speakers.length > 0 ? wordHover(view, position, speakers) : undefined);
 }

@@ -38,7 +38,8 @@ export const isSymbolKey = (key: string): boolean => key[0] !== '\n';
 
 const ASSIGNS = new Set(['.set', '.equ', '.equiv', '.eqv']);
 const RESERVES = new Set(['.comm', '.lcomm', '.amdgpu_lds']);
-const TAKES_NO_SYMBOL = /^\.(asci[iz]|string|file|ident|inc(lude|bin)|(push)?section|error|warning|print|loc|amdgcn_target)$/;
+const TAKES_NO_SYMBOL =
+  /^\.(asci[iz]|string|file|ident|inc(lude|bin)|(push)?section|error|warning|print|loc|amdgcn_target)$/;
 const NUMBERED_REGISTER = /^([vsa]|acc|ttmp)\d+(\.[lh])?$/;
 const KERNEL_IN_METADATA = /^(\s*(?:- )?\.(name|symbol):\s+['"]?)([\w.$]+?)(\.kd)?['"]?\s*$/;
 const LISTED_TITLE = /^([\da-f]{8,16} <)(.+)>:$/;
@@ -164,7 +165,11 @@ class NameReader implements Names {
   #openMacro(tokens: readonly Token[]): number {
     const owner = tokens[1].text;
     const parameters: string[] = [];
-    const macro = { name: this.#add(macroKey(owner), tokens[1], 'macro'), parameters, lastLine: this.#file.lines.length - 1 };
+    const macro = {
+      name: this.#add(macroKey(owner), tokens[1], 'macro'),
+      parameters,
+      lastLine: this.#file.lines.length - 1,
+    };
     for (const [i, token] of tokens.entries()) {
       if (i < 2 || token.kind !== WORD) continue;
       const before = tokens[i - 1];

@@ -1,5 +1,10 @@
 // From a name to its definition and its uses.
-import { type DocumentHighlight, DocumentHighlightKind, type Location, type Position } from 'vscode-languageserver-types';
+import {
+  type DocumentHighlight,
+  DocumentHighlightKind,
+  type Location,
+  type Position,
+} from 'vscode-languageserver-types';
 import { type Mention, namesIn } from './names.ts';
 import { registersIn, registerUses } from './registers.ts';
 import { rangeOf } from './source-file.ts';
@@ -34,7 +39,7 @@ export function definition(view: View, position: Position): Location[] {
   if (!mention) return [];
   const written = definitionsOf(view, mention).map(locationOf);
   // A macro may have put the name together, and then only the assembler knows where.
-  return written.length > 0 ? written : project.assembly?.placesOf(mention.key) ?? [];
+  return written.length > 0 ? written : (project.assembly?.placesOf(mention.key) ?? []);
 }
 
 export function references(view: View, position: Position, withDefinitions = true): Location[] {

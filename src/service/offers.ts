@@ -28,7 +28,8 @@ function mnemonicOffer(machine: Machine, label: string): Offer {
 /** Those that run in the machine's wave size. */
 export const mnemonicOffers = /* @__PURE__ */ perMachine((machine): Offer[] => {
   const { table } = machine;
-  const runs = (index: number): boolean => (table.shapeOfForm(index).traits.wave ?? '') !== (machine.wave64 ? '32' : '64');
+  const runs = (index: number): boolean =>
+    (table.shapeOfForm(index).traits.wave ?? '') !== (machine.wave64 ? '32' : '64');
   return mnemonicsOf(machine)
     .filter((name) => table.formsNamed(name).some(runs))
     .map((name) => mnemonicOffer(machine, name));
@@ -39,7 +40,10 @@ export function suffixOffers(machine: Machine, written: string): Offer[] {
   const { table } = machine;
   const stems = [written, written.replace(/_[a-z\d]*$/, ''), written.replace(/_e64_[a-z]*$/, '')];
   return distinct(stems).flatMap((stem) => {
-    const suffixes = Array.from(table.formsNamed(stem), (index) => table.encoding(table.shapeOfForm(index).encoding).suffix);
+    const suffixes = Array.from(
+      table.formsNamed(stem),
+      (index) => table.encoding(table.shapeOfForm(index).encoding).suffix,
+    );
     const all = distinct(suffixes.filter(Boolean));
     return all.length > 1 ? all.map((suffix) => mnemonicOffer(machine, stem + suffix)) : [];
   });
@@ -53,7 +57,8 @@ export function rowsFor(machine: Machine, written: string): Row[] {
 function wordOffers({ syntax, registers, values, summary, category }: PartMeaning): Offer[] {
   // A spelling gives the words that open its pieces: `vmcnt(`, `row_shl:`, `glc`, `off`.
   const spelt = syntax.flatMap((text) => text.match(/(?<![\w[])(?![vsa](?:[N[A-Z]))[a-z]\w*[:(]?/g) ?? []);
-  const isSpelt = (name: string): boolean => spelt.some((word) => word.replace(/[:(]$/, '') === name.replace(/:.*/, ''));
+  const isSpelt = (name: string): boolean =>
+    spelt.some((word) => word.replace(/[:(]$/, '') === name.replace(/:.*/, ''));
   const meaningOf = (word: string): string | undefined =>
     values.find(({ name }) => name.replace(/:.*/, '') === word.replace(/[:(]$/, ''))?.meaning;
   const kind = category === 'modifier' ? CompletionItemKind.Property : CompletionItemKind.Value;
@@ -78,7 +83,9 @@ function numberedRegisters(source: Source, { syntax }: PartMeaning): string[] {
 function offersOfRow(row: Row): Offer[] {
   const { operandMeanings, modifierMeanings } = formInfo(row);
   const numbered = row.operands.flatMap(({ uses }, i) =>
-    distinct(uses.map(({ part }) => part)).flatMap((part) => (part instanceof Source ? numberedRegisters(part, operandMeanings[i]) : [])),
+    distinct(uses.map(({ part }) => part)).flatMap((part) =>
+      part instanceof Source ? numberedRegisters(part, operandMeanings[i]) : [],
+    ),
   );
   return [
     ...[...modifierMeanings, ...operandMeanings].flatMap(wordOffers),
@@ -90,7 +97,9 @@ const knownOffers = /* @__PURE__ */ perMachine(() => new Map<string, Offer[]>())
 
 /** All that any part of an instruction might take. */
 export function partOffers(machine: Machine, mnemonic: string): Offer[] {
-  const offers = knownOffers(machine).get(mnemonic) ?? distinct(rowsFor(machine, mnemonic).flatMap(offersOfRow), ({ label }) => label);
+  const offers =
+    knownOffers(machine).get(mnemonic) ??
+    distinct(rowsFor(machine, mnemonic).flatMap(offersOfRow), ({ label }) => label);
   if (offers.length > 0) knownOffers(machine).set(mnemonic, offers);
   return offers;
 }
@@ -98,6 +107,8 @@ export function partOffers(machine: Machine, mnemonic: string): Offer[] {
 /** The instructions that can follow `::`. */
 export function partnerOffers(machine: Machine, first: string): Offer[] {
   const forms = Array.from(machine.table.formsNamed(first), (index) => machine.form(index));
-  const names = forms.flatMap(({ operands }) => operands.find(({ spec }) => spec.kind === 'second')?.spec.options.text ?? []);
+  const names = forms.flatMap(
+    ({ operands }) => operands.find(({ spec }) => spec.kind === 'second')?.spec.options.text ?? [],
+  );
   return distinct(names).map((name) => mnemonicOffer(machine, name));
 }

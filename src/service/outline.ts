@@ -11,20 +11,30 @@ export function outline({ file, project }: View): DocumentSymbol[] {
   const symbolOf = (mention: Mention, kind: SymbolKind, lastLine = mention.line): DocumentSymbol => ({
     name: demangle(mention.name) || '""',
     kind,
-    range: { start: { line: mention.line, character: 0 }, end: { line: lastLine, character: file.lines[lastLine].length } },
+    range: {
+      start: { line: mention.line, character: 0 },
+      end: { line: lastLine, character: file.lines[lastLine].length },
+    },
     selectionRange: rangeOf(mention.line, mention),
   });
   const routines = definitions.filter(({ key, defines }) => defines === 'label' && project.routineKind(key));
   const starts = routines.map(({ line }) => line);
   const blocks = new Map<Mention, DocumentSymbol>();
   for (const { name, parameters, lastLine } of macros) {
-    blocks.set(name, { ...symbolOf(name, SymbolKind.Method, lastLine), detail: `macro ${parameters.join(', ')}`.trim() });
+    blocks.set(name, {
+      ...symbolOf(name, SymbolKind.Method, lastLine),
+      detail: `macro ${parameters.join(', ')}`.trim(),
+    });
   }
   for (const routine of routines) {
     const next = starts[countUpTo(starts, routine.line)] ?? file.lines.length;
-    const isSize = ({ line }: Mention): boolean => line > routine.line && line < next && file.statement(line).head === '.size';
+    const isSize = ({ line }: Mention): boolean =>
+      line > routine.line && line < next && file.statement(line).head === '.size';
     const lastLine = byKey.get(routine.key)?.find(isSize)?.line ?? next - 1;
-    blocks.set(routine, { ...symbolOf(routine, SymbolKind.Function, lastLine), detail: project.routineKind(routine.key) });
+    blocks.set(routine, {
+      ...symbolOf(routine, SymbolKind.Function, lastLine),
+      detail: project.routineKind(routine.key),
+    });
   }
 
   const top: DocumentSymbol[] = [];

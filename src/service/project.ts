@@ -10,7 +10,14 @@ import { Assembled } from './assembled.ts';
 import { MAX_PROJECT_FILES } from './limits.ts';
 import { isSymbolKey, type Mention, namesIn } from './names.ts';
 import { perFile, type SourceFile } from './source-file.ts';
-import { type Fit, fittingTargets, type NamedTarget, targetComments, targetDirectives, waveComments } from './targets.ts';
+import {
+  type Fit,
+  fittingTargets,
+  type NamedTarget,
+  targetComments,
+  targetDirectives,
+  waveComments,
+} from './targets.ts';
 import type { Settings } from './workspace.ts';
 
 export interface Files {
@@ -180,7 +187,11 @@ export class Project {
   }
 
   #search<Found>(name: string, from: SourceFile, read: (uri: string) => Found | undefined): Found | undefined {
-    const path = name.replace(/^(?=[a-z]:[\\/])/i, '/').split(/[\\/]/).map(encodeURIComponent).join('/');
+    const path = name
+      .replace(/^(?=[a-z]:[\\/])/i, '/')
+      .split(/[\\/]/)
+      .map(encodeURIComponent)
+      .join('/');
     const folders = (this.settings.includePaths ?? []).map((uri) => uri.replace(/\/?$/, '/'));
     for (const base of [...folders, from.uri, this.root.uri]) {
       if (!URL.canParse(path, base)) continue;

@@ -29,16 +29,19 @@ export function prepareRename(view: View, position: Position): Range {
 function checkName({ file, project }: View, mention: Mention, name: string): void {
   const kind = project.definitionsOf(mention.key)[0].defines;
   const pasted = mention.name.includes('\\');
-  const pattern = kind === 'parameter' ? /^[a-z_$][\w$]*$/i : pasted ? /^[a-z_.$\\][\w.$\\@()+]*$/i : /^(?!\.$)[a-z_.$][\w.$]*$/i;
+  const pattern =
+    kind === 'parameter' ? /^[a-z_$][\w$]*$/i : pasted ? /^[a-z_.$\\][\w.$\\@()+]*$/i : /^(?!\.$)[a-z_.$][\w.$]*$/i;
   if (!pattern.test(name)) throw new UsageError(`'${name}' is no name for a ${kind}`);
-  if (project.defines(mention.key.slice(0, -mention.name.length) + name)) throw new UsageError(`${name} is already defined`);
+  if (project.defines(mention.key.slice(0, -mention.name.length) + name))
+    throw new UsageError(`${name} is already defined`);
   const machines = project.speakersAt(file, mention.line).map(({ machine }) => machine);
   if (kind === 'macro') {
     const lower = name.toLowerCase();
     const isTaken = directiveNames().includes(lower) || machines.some((one) => mnemonicOf(one, withoutSuffix(lower)));
     if (isTaken) throw new UsageError(`${name} is an instruction or directive`);
   } else if (kind !== 'parameter') {
-    const isNamed = isReservedName(name) || machines.some(({ dialect }) => dialect.registers.codeOf(name) !== undefined);
+    const isNamed =
+      isReservedName(name) || machines.some(({ dialect }) => dialect.registers.codeOf(name) !== undefined);
     if (isNamed || /^([vsa]|acc|ttmp)\d+(\.[lh])?$/.test(name)) throw new UsageError(`${name} is a register`);
   }
 }
@@ -63,7 +66,12 @@ function outcomeOf({ assembly }: Project): string {
  * `projects` are all that share the file. A macro can paste a name together from its arguments, which no edit of the
  * text would reach, so each is assembled with the new name, and the rename is refused if that changes the program.
  */
-export function rename(view: View, position: Position, name: string, projects: readonly Project[] = [view.project]): WorkspaceEdit {
+export function rename(
+  view: View,
+  position: Position,
+  name: string,
+  projects: readonly Project[] = [view.project],
+): WorkspaceEdit {
   const mention = renamable(view, position);
   if (name === mention.name) return { changes: {} };
   const mentions = distinct(projects.flatMap((project) => project.mentionsOf(mention.key)));
@@ -71,7 +79,9 @@ export function rename(view: View, position: Position, name: string, projects: r
   const changed = new Map(byFile.map((own) => [own[0].file, renamedIn(own[0].file, own, name)]));
   checkName(view, mention, name);
   if (projects.some((project) => outcomeOf(project) !== outcomeOf(project.withTexts(changed)))) {
-    throw new UsageError(`renaming ${mention.name} to ${name} would change the program; a macro may put one of these names together`);
+    throw new UsageError(
+      `renaming ${mention.name} to ${name} would change the program; a macro may put one of these names together`,
+    );
   }
   const editOf = (one: Mention): TextEdit => ({ range: rangeOf(one.line, one), newText: name });
   return { changes: Object.fromEntries(byFile.map((own) => [own[0].file.uri, own.map(editOf)])) };

@@ -52,7 +52,12 @@ function commasIn(tokens: readonly Token[]): number {
 
 function macroHelp({ name, parameters }: MacroBlock, before: readonly Token[]): SignatureHelp {
   const pieces = parameters.map((text, i) => ({ separator: i ? ', ' : ' ', text }));
-  const own = before.slice(Math.max(0, before.findLastIndex(({ kind }) => kind === COMMA)) + 1);
+  const own = before.slice(
+    Math.max(
+      0,
+      before.findLastIndex(({ kind }) => kind === COMMA),
+    ) + 1,
+  );
   const activeParameter = own[1]?.kind === EQUALS ? parameters.indexOf(own[0].text) : commasIn(before);
   return {
     signatures: [signatureOf(name.name, pieces, definitionText(name))],
@@ -86,7 +91,9 @@ export function signatureHelp({ file, project }: View, { line, character }: Posi
   const attempts = new Attempts(machine, head, project.scopeAt(file, line));
   const hasSuffix = withoutSuffix(written) !== written;
   const rows = rowsFor(machine, written).filter(({ forms, syntax }) =>
-    hasSuffix ? attempts.candidates.some(({ form }) => forms.includes(form)) : !syntax.encoding.endsWith(pairAt < 0 ? 'Y' : 'X'),
+    hasSuffix
+      ? attempts.candidates.some(({ form }) => forms.includes(form))
+      : !syntax.encoding.endsWith(pairAt < 0 ? 'Y' : 'X'),
   );
   if (rows.length === 0) return undefined;
 
@@ -99,7 +106,10 @@ export function signatureHelp({ file, project }: View, { line, character }: Posi
     attempts.read(code.slice(0, end));
     const candidate = attempts.candidates.find((one) => attempts.canGoOn(one));
     if (!candidate) continue;
-    const activeSignature = Math.max(0, rows.findIndex(({ forms }) => forms.includes(candidate.form)));
+    const activeSignature = Math.max(
+      0,
+      rows.findIndex(({ forms }) => forms.includes(candidate.form)),
+    );
     const row = rows[activeSignature];
     const index = indexOfPart(row, attempts.partAt(candidate, token), last.text);
     // After the last operand, or a modifier, comes the next modifier.

@@ -31,7 +31,7 @@ export class SourceFile {
     this.text = text;
     this.lines = text.split(text.includes('\r') ? /\r\n?|\n/ : '\n');
     this.isListing = startsListing(this.lines.slice(0, LINES_THAT_SHOW_A_LISTING).filter((line) => line.trim()));
-    const known = previous && previous.#statements;
+    const known = previous ? previous.#statements : undefined;
     this.#statements = known && known.size < 2 * this.lines.length + 1000 ? known : new Map();
   }
 

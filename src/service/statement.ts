@@ -47,7 +47,11 @@ function separate(text: string, startsInComment: boolean): { code: string; plain
     })
     .slice(opening.length);
   const filler = (found: string): string => '_'.repeat(found.length);
-  return { code, plain: code.includes('\\') ? code.replace(MACRO_ARGUMENT, filler).replace(/\\./g, filler) : code, comments };
+  return {
+    code,
+    plain: code.includes('\\') ? code.replace(MACRO_ARGUMENT, filler).replace(/\\./g, filler) : code,
+    comments,
+  };
 }
 
 export function readStatement(whole: string, startsInComment = false): Statement {

@@ -19,7 +19,8 @@ export interface NamedTarget extends Span {
 /** `; gfxisa: gfx942`, or a command line with `-mcpu=gfx942`, or the title of a listing. */
 const TARGET_COMMENT =
   /(gfxisa:\s*(?:(?:target|mcpu)[=\s]\s*)?(?=gfx|[rc]dna|gcn|mi\d|rx)|gfxisa:\s*(?:target|mcpu)[=\s]\s*|(?:-mcpu|--offload-arch)[= ]|: code object \d+, )(\w[\w:+-]*)/i;
-const WAVE_COMMENT = /(?:gfxisa:.*\bwave|--wave|\+wavefrontsize|-mwavefrontsize|^\/\/ (?:kernel|function), wave)(32|64)\b/i;
+const WAVE_COMMENT =
+  /(?:gfxisa:.*\bwave|--wave|\+wavefrontsize|-mwavefrontsize|^\/\/ (?:kernel|function), wave)(32|64)\b/i;
 
 function inComments(file: SourceFile, pattern: RegExp): { line: number; at: number; found: RegExpExecArray }[] {
   return file.linesWith(new RegExp(pattern, 'im')).flatMap((line) => {
@@ -88,7 +89,8 @@ function fitOf(statement: Statement, machine: Machine): number {
   if (fit === undefined) {
     const isKnown = mnemonicOf(machine, withoutSuffix(statement.head)) !== undefined;
     const parsed = isKnown ? parseLine(machine, statement.code, ZEROS) : undefined;
-    const isListed = parsed && statement.comments.length > 0 && statement.text.includes(encoded(parsed, '').words.join(' '));
+    const isListed =
+      parsed && statement.comments.length > 0 && statement.text.includes(encoded(parsed, '').words.join(' '));
     fit = Number(isKnown) + Number(parsed !== undefined) + Number(isListed === true);
     fits.set(statement, known.set(machine, fit));
   }
@@ -116,6 +118,7 @@ export function fittingTargets(files: readonly SourceFile[]): Fit {
     ({ processors }) => processors,
   );
   const speakers: Speaker[] = [];
-  while (best.length > 0) speakers.push(...best.splice(best.indexOf(likeliest(best, ({ machine }) => machine.processor)), 1));
+  while (best.length > 0)
+    speakers.push(...best.splice(best.indexOf(likeliest(best, ({ machine }) => machine.processor)), 1));
   return { speakers, hasCode: most > 0 };
 }
