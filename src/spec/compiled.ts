@@ -54,10 +54,11 @@ export function readCompiled(text: string): SpecData {
     parts[line] ??= JSON.parse(lines[line]);
     return parts[line] as T;
   };
-  const deferred =
-    <T extends readonly unknown[]>(line: number): Deferred<T> =>
-    () =>
-      part<T>(line);
+  const readers: unknown[] = new Array(lines.length);
+  const deferred = <T extends readonly unknown[]>(line: number): Deferred<T> => {
+    readers[line] ??= () => part(line);
+    return readers[line] as Deferred<T>;
+  };
   const formsOf = (numbers: readonly number[]): FormData[] => {
     const forms: FormData[] = [];
     for (let at = 0; at < numbers.length; at += FORM_STRIDE) {
@@ -69,11 +70,9 @@ export function readCompiled(text: string): SpecData {
   const outline = part<Outline>(0);
   return {
     ...outline,
-    instructions: outline.instructions.map((one) => ({
-      ...one,
-      flags: part(one.flags),
-      encodings: formsOf(one.encodings),
-    })),
+    instructions: outline.instructions.map(({ name, aliases, description, flags, group, subgroups, encodings }) => {
+      return { name, aliases, description, flags: part(flags), group, subgroups, encodings: formsOf(encodings) };
+    }),
     dataFormats: deferred(outline.dataFormats),
     operandTypes: outline.operandTypes.map((type) => ({ ...type, predefinedValues: deferred(type.predefinedValues) })),
   };

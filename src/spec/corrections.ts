@@ -19,9 +19,10 @@ function withNames(data: SpecData, names: NonNullable<KnownError['rename']>): Sp
   return { ...data, instructions };
 }
 
-function withBank(data: SpecData, { prefix, wrong, first, count }: NonNullable<KnownError['bank']>): SpecData {
+function withBank(data: SpecData, { prefix, first, count }: NonNullable<KnownError['bank']>): SpecData {
   const moved = (values: readonly PredefinedValue[]): readonly PredefinedValue[] => {
-    if (!values.some(({ name, value }) => value === wrong && name.toLowerCase() === `${prefix}0`)) return values;
+    // A type that has the bank at all has its first register.
+    if (!values.some(({ name }) => name.toLowerCase() === `${prefix}0`)) return values;
     const bank = Array.from({ length: count }, (_, i) => ({ name: prefix + i, description: '', value: first + i }));
     return [...bank, ...values.filter(({ value }) => value < first || value >= first + count)];
   };

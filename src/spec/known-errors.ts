@@ -14,7 +14,7 @@ export interface OperandRule {
    */
   readonly when?: Readonly<Record<string, number | 'off'>>;
   /** What its value is read as. */
-  readonly as?: 'vector' | 'accumulator' | 'scalar' | 'number' | 'off' | 'vcc';
+  readonly as?: 'vector' | 'accumulator' | 'scalar' | 'source' | 'number' | 'off' | 'vcc';
   /** The field that holds its value. */
   readonly from?: string;
   /** A field whose lowest bit, inverted, is the lowest of its value. */
@@ -26,6 +26,8 @@ export interface OperandRule {
   readonly times?: number;
   readonly plus?: number;
   readonly read?: boolean;
+  /** The bits that negate it and that take its absolute value, where they are not the usual ones. Empty for none. */
+  readonly signs?: readonly [string, string];
   /** Whether the top bit of a 16-bit vector register's number selects the high half. */
   readonly halves?: boolean;
 }
@@ -34,6 +36,8 @@ export interface KnownError {
   readonly id: string;
   /** The keys of the files that have it. Without any, it is looked for in all. */
   readonly architectures?: readonly string[];
+  /** The processors whose exports it does not hold for. */
+  readonly except?: readonly string[];
   readonly about: string;
   /** For each kind of difference from our description, a regular expression for the subjects that it accounts for. */
   readonly explains?: Readonly<Partial<Record<string, string>>>;
@@ -54,8 +58,8 @@ export interface KnownError {
     readonly wrong: number;
     readonly right: readonly SpecRange[];
   };
-  /** Numbered registers that a file begins at a wrong value. */
-  readonly bank?: { readonly prefix: string; readonly wrong: number; readonly first: number; readonly count: number };
+  /** Numbered registers, some of whose values a file gives other names. */
+  readonly bank?: { readonly prefix: string; readonly first: number; readonly count: number };
   readonly pairLiterals?: boolean;
   readonly operands?: readonly OperandRule[];
 }
@@ -64,7 +68,7 @@ export const KNOWN_ERRORS = list as unknown as readonly KnownError[];
 
 export function knownErrorsOf(architectureName: string): KnownError[] {
   const key = architectureKey(architectureName);
-  return KNOWN_ERRORS.filter(({ architectures }) => architectures?.includes(key) ?? true);
+  return KNOWN_ERRORS.filter(({ architectures, except }) => architectures?.includes(key) ?? !except?.includes(key));
 }
 
 /** Whether all of a name fits a regular expression of the list. */

@@ -5,7 +5,7 @@ import { type Machine, machineFor, perMachine } from '../../codec/machine.ts';
 import { ROW_SIZE } from '../../codec/row-search.ts';
 import type { Words } from '../../model/bits.ts';
 import { hasTable } from '../../model/tables.ts';
-import { pickByArchitecture, processorsOf } from '../architectures.ts';
+import { amdKeyOf, pickByArchitecture, processorsOf } from '../architectures.ts';
 import { corrected } from '../corrections.ts';
 import type { SpecArchitecture } from '../data.ts';
 import { specOf } from '../from-table/spec-of.ts';
@@ -57,7 +57,10 @@ export class IsaDecoder {
     const waveSize = wave64 === undefined ? usual : wave64 ? 64 : 32;
     const context: DecoderContext = {
       spec: new SpecModel(corrected(spec.data)),
-      rules: knownErrorsOf(name).flatMap(({ operands }) => operands ?? []),
+      // The schema cannot say these things, so they hold for our exports too.
+      rules: knownErrorsOf((processors[0] && amdKeyOf(processors[0])) ?? name).flatMap(
+        ({ operands }) => operands ?? [],
+      ),
       waveSize,
       readers: new Map(),
       *machines(): Generator<Machine> {

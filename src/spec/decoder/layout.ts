@@ -39,8 +39,11 @@ export function layoutOf(encoding: SpecEncoding): Layout {
   const mask = Array.from({ length: MAX_WORDS }, (_, i) => encoding.identifierMask[i] & ~opcodeMask[i]);
   const families: Pattern[] = [];
   for (const identifier of encoding.identifiers) {
-    const isIn = ({ value }: Pattern): boolean => mask.every((bits, i) => (identifier[i] & bits) === value[i]);
-    if (!families.some(isIn)) families.push({ mask, value: mask.map((bits, i) => identifier[i] & bits) });
+    // There are thousands, nearly all of one word and of the first family.
+    if (identifier.length < 2 && (identifier[0] & mask[0]) === families[0]?.value[0] && !encoding.identifierMask[1])
+      continue;
+    const value = mask.map((bits, i) => identifier[i] & bits);
+    if (!families.some((family) => String(family.value) === String(value))) families.push({ mask, value });
   }
   const literal = encoding.fields.find(({ ranges: [first] }) => first?.offset >= 32 && first.bits >= 32);
   return { encoding, opcodes, families, literal };

@@ -96,8 +96,9 @@ export class OperandReader {
     this.#literal = bitsOf(literal);
     // Packed instructions negate each half on its own, which their modifiers show.
     const isPlain = source < 0 || encoding.field('NEG_HI') !== undefined;
-    const names = ['NEG', 'ABS'].map((name) => (encoding.field(name) ? `${name}.${source}` : `SRC${source}_${name}`));
-    [this.#neg, this.#abs] = names.map((name) => (isPlain ? [] : fieldNamed(encoding, name)));
+    const usual = ['NEG', 'ABS'].map((name) => (encoding.field(name) ? `${name}.${source}` : `SRC${source}_${name}`));
+    const signs = rules.findLast((rule) => rule.signs)?.signs ?? (isPlain ? [] : usual);
+    [this.#neg, this.#abs] = [0, 1].map((i) => fieldNamed(encoding, signs[i]));
     const others = rules.flatMap(({ when, from, opposite, channels }) => [
       ...Object.keys(when ?? {}),
       from ?? '',
@@ -111,7 +112,7 @@ export class OperandReader {
       ...[...new Set(others)].map((name) => fieldNamed(encoding, name)),
     ].flat();
     this.#key = fieldWidth(key) <= KEY_BITS ? key : undefined;
-    this.fieldNames = [this.#field?.name ?? '', ...(isPlain ? [] : names.map((name) => name.split('.')[0]))];
+    this.fieldNames = [this.#field?.name ?? '', ...signs.map((name) => name.split('.')[0])];
   }
 
   value(words: Words): number {
@@ -176,7 +177,9 @@ export class OperandReader {
     if (this.#literal.length > 0 && this.#field?.ranges[0]?.offset === this.#literal[0])
       return this.#literalText(words);
     const widest = this.#context.spec.operandType(WIDEST_TYPE);
-    let name = readAs === 'scalar' ? widest?.nameOf(value & 0xff) : type?.nameOf(value);
+    let name = (readAs === 'scalar' || readAs === 'source' ? widest : type)?.nameOf(
+      readAs === 'scalar' ? value & 0xff : value,
+    );
     // The values of accumulators have bits that the field lacks.
     name ??= /ACCVGPR$/.test(typeName) ? `a${value & 0xff}` : undefined;
     if (name === undefined && type?.isPartitioned)
