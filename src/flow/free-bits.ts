@@ -1,31 +1,60 @@
-// Most instructions differ from others only in the numbers of their vector registers. Those numbers move an
-// instruction's uses and change nothing else, so the work on one serves them all.
+// Most instructions differ from others only in the numbers of their registers, a literal or how far they branch.
+// Such bits move an instruction's uses and change nothing else, so the work on one serves them all.
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { fieldWidth } from '../model/bits.ts';
+import type { Operand } from '../operands/part.ts';
+import { Source } from '../operands/source.ts';
 
-/** Where an operand holds the number of a vector register. */
+/** Bits that are free while the field that holds them is from `least` up to `limit`. */
 export interface FreeBits {
+  /** The operand whose registers they number, or -1. */
   readonly operand: number;
   readonly word: number;
   readonly shift: number;
-  /** The bits of the number that are free. The top one may pick a half, and the lowest may have to be 0. */
+  readonly field: number;
   readonly mask: number;
-  /** The bit of the field that says that it is a vector register; 0 if it always is. */
-  readonly vectorBit: number;
+  readonly least: number;
+  readonly limit: number;
 }
 
-/** From this number up, a range can run past the last register. */
-export const FIRST_TIGHT = 224;
+/** From these numbers up, a range can run past the last register. */
+const FIRST_TIGHT_VGPR = 224;
+const FIRST_TIGHT_SGPR = 64;
 
-export function freeBitsOf({ table }: Machine, { operands, traits }: Form): FreeBits[] {
+function free(
+  operand: number,
+  [offset, bits]: readonly number[],
+  mask: number,
+  least: number,
+  limit: number,
+): FreeBits {
+  return { operand, word: offset >> 5, shift: offset & 31, field: 2 ** bits - 1, mask, least, limit };
+}
+
+function registerBits(part: Operand, operand: number, { traits }: Form, { table }: Machine): FreeBits[] {
+  const { field, spec } = part;
+  const plain = (spec.kind === 'source' || spec.kind === 'sized') && !spec.fields.scalar && !part.has('shift');
+  if (!plain || field.length !== 2) return [];
+  if (part.has('vector') || fieldWidth(field) === 9) {
+    // The top bit may pick a half, and the lowest may have to be 0.
+    const least = part.has('vector') ? 0 : 256;
+    const mask = table.target.settings.vectorAlignment > 1 ? 0x7e : 0x7f;
+    return [free(operand, field, mask, least, least + FIRST_TIGHT_VGPR)];
+  }
+  if (traits.rules !== undefined || spec.kind !== 'source') return [];
+  const { bits } = (part as Source).type;
+  return [free(operand, field, bits > 64 ? 0x3c : bits > 32 ? 0x3e : 0x3f, 0, FIRST_TIGHT_SGPR)];
+}
+
+/** `size` tells whether it has a literal. */
+export function freeBitsOf(machine: Machine, form: Form, size: number): FreeBits[] {
+  const { operands, traits, branch, encoding } = form;
   // The constant bus is the one rule across operands that vector registers have no part in.
   if (traits.rules !== undefined && traits.rules !== 'bus') return [];
-  const mask = table.target.settings.vectorAlignment > 1 ? 0x7e : 0x7f;
-  return operands.flatMap((part, operand) => {
-    const { field, spec } = part;
-    const plain = (spec.kind === 'source' || spec.kind === 'sized') && !spec.fields.scalar && !part.has('shift');
-    if (!plain || field.length !== 2 || fieldWidth(field) !== (part.has('vector') ? 8 : 9)) return [];
-    return { operand, word: field[0] >> 5, shift: field[0] & 31, mask, vectorBit: part.has('vector') ? 0 : 0x100 };
-  });
+  const all = operands.flatMap((part, operand) => registerBits(part, operand, form, machine));
+  if (branch) all.push(free(-1, branch.field, 0xffff, 0, 0x10000));
+  const takesAnyLiteral = !traits.rules && operands.every((part) => part instanceof Source && part.type.bits === 32);
+  if (takesAnyLiteral && size === encoding.size + 4) all.push(free(-1, [8 * encoding.size, 0], -1, 0, 1));
+  return all;
 }

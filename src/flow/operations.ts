@@ -1,13 +1,13 @@
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
-import { ROW_SIZE } from '../codec/matcher.ts';
+import { ROW_REACH, ROW_SIZE } from '../codec/matcher.ts';
 import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
 import { banksAfter } from '../codec/vgpr-banks.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import type { Operand, RegisterRange } from '../operands/part.ts';
 import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
 import { Source } from '../operands/source.ts';
-import { FIRST_TIGHT, type FreeBits, freeBitsOf } from './free-bits.ts';
+import { type FreeBits, freeBitsOf } from './free-bits.ts';
 import {
   DESTINATION,
   FIRST_AGPR,
@@ -36,6 +36,7 @@ const INDEXING = 1 << 8;
 
 /** A table with more operations than this is left to those who hold it, and a new one is begun. */
 const KEPT_OPERATIONS = 1 << 18;
+const RECENT_BITS = 14;
 
 /** The distinct instructions that have been met, by number, with what each does to registers. */
 export class Operations {
@@ -45,16 +46,19 @@ export class Operations {
   readonly forms: (Form | undefined)[] = [];
   sizes = new Uint8Array(1024);
   flags = new Uint8Array(1024);
-  /** For each, the first that differs from it only in the numbers of vector registers. Both are valid, or neither. */
+  /** For each, the first that differs from it only in free bits (`free-bits.ts`). Both are valid, or neither. */
   models = new Int32Array(1024);
   /** The uses of operation `id` are `uses[useStarts[id]]` up to `useStarts[id + 1]`. `registers.ts` takes one apart. */
   useStarts = new Int32Array(1025);
   uses = new Int32Array(4096);
   private useCount = 0;
+  /** Short instructions that were met lately: two words, a mask for the second, and the number plus one. */
+  private readonly recent = new Int32Array(4 << RECENT_BITS);
   private readonly known = new WordTable();
   private readonly patterns = new WordTable();
   private readonly firstOfPattern: number[] = [];
-  private readonly freeBits = new Map<Form, readonly FreeBits[]>();
+  /** By the matcher's row. */
+  private readonly freeBits = new Map<number, readonly FreeBits[]>();
   private readonly blanked = newWords();
   private readonly scratch = newWords();
   private readonly shown = newWords();
@@ -72,6 +76,23 @@ export class Operations {
 
   /** The number of the instruction at an offset. */
   intern(code: DataView, at: number, end: number, mode: number): number {
+    const { recent } = this;
+    const first = code.getInt32(at, true);
+    const second = at + 8 <= end ? code.getInt32(at + 4, true) : 0;
+    // The size is not known yet. Where the top two bits are set it is mostly two words, and a wrong guess only misses.
+    const mixed = first ^ (first >>> 15) ^ Math.imul(second & ((first & (first << 1)) >> 31), 0x297a2d39);
+    const slot = (Math.imul(mixed ^ (mixed >>> 13), 0x61c88647) >>> (32 - RECENT_BITS)) << 2;
+    const mask = recent[slot + 2];
+    if (
+      ((recent[slot] ^ first) | ((recent[slot + 1] ^ second) & mask) | mode) === 0 &&
+      at + 8 <= end &&
+      recent[slot + 3]
+    )
+      return recent[slot + 3] - 1;
+    return this.look(code, at, end, mode, slot);
+  }
+
+  private look(code: DataView, at: number, end: number, mode: number, slot: number): number {
     const { matcher } = this.machine;
     const row = matcher.findAt(code, at, end);
     const fullSize = matcher.rows[row + ROW_SIZE];
@@ -79,7 +100,13 @@ export class Operations {
     const words = this.scratch;
     for (let i = 0; i < MAX_WORDS; i++) words[i] = 4 * i < size ? code.getInt32(at + 4 * i, true) : 0;
     const id = this.known.numberOf(words, (mode << 8) | size);
-    if (id === this.count) this.add(size === fullSize ? matcher.formOf(row) : undefined, size, mode);
+    if (id === this.count) this.add(row, size, mode);
+    if (mode === 0 && size <= 8 && matcher.rows[row + ROW_REACH] === size) {
+      this.recent[slot] = words[0];
+      this.recent[slot + 1] = words[1];
+      this.recent[slot + 2] = size === 8 ? -1 : 0;
+      this.recent[slot + 3] = id + 1;
+    }
     return id;
   }
 
@@ -91,7 +118,9 @@ export class Operations {
     return flow === 'end' || flow === 'return' ? 0 : (mode & INDEXING) | banksAfter(form, this.words(id), mode & BANKS);
   }
 
-  private add(found: Form | undefined, size: number, mode: number): void {
+  private add(row: number, size: number, mode: number): void {
+    const { matcher } = this.machine;
+    const found = size === matcher.rows[row + ROW_SIZE] ? matcher.formOf(row) : undefined;
     const id = this.count++;
     const form = found?.mnemonic ? found : undefined;
     if (id === this.sizes.length) this.grow();
@@ -99,7 +128,11 @@ export class Operations {
     this.sizes[id] = size;
     this.models[id] = id;
     if (form) {
-      const free = this.freeBits.get(form) ?? this.findFreeBits(form);
+      let free = this.freeBits.get(row);
+      if (!free) {
+        free = freeBitsOf(this.machine, form, size);
+        this.freeBits.set(row, free);
+      }
       const model = free.length > 0 ? this.modelFor(id, free, (mode << 8) | size) : id;
       if (model !== id && this.forms[model] === form) this.derive(id, model, free);
       else this.flags[id] = this.describe(form, this.scratch, mode);
@@ -114,20 +147,14 @@ export class Operations {
     this.useStarts = grown(this.useStarts);
   }
 
-  private findFreeBits(form: Form): readonly FreeBits[] {
-    const free = freeBitsOf(this.machine, form);
-    this.freeBits.set(form, free);
-    return free;
-  }
-
   /** The first operation whose words are those at hand but for their free bits. */
   private modelFor(id: number, free: readonly FreeBits[], tag: number): number {
     const { scratch, blanked } = this;
     for (let i = 0; i < MAX_WORDS; i++) blanked[i] = scratch[i];
     for (let i = 0; i < free.length; i++) {
-      const { word, shift, mask, vectorBit } = free[i];
-      const value = scratch[word] >> shift;
-      if ((value & vectorBit) === vectorBit && (value & 0xff) < FIRST_TIGHT) blanked[word] &= ~(mask << shift);
+      const { word, shift, field, mask, least, limit } = free[i];
+      const value = (scratch[word] >> shift) & field;
+      if (value >= least && value < limit) blanked[word] &= ~(mask << shift);
     }
     const pattern = this.patterns.numberOf(blanked, tag);
     if (pattern === this.firstOfPattern.length) this.firstOfPattern.push(id);

@@ -46,9 +46,10 @@ describe('models', () => {
     for (let at = 0; at < random.length; at += 6) {
       // Sparse words are valid more often.
       const words = Int32Array.of(random[at], random[at + 1] & random[at + 2], random[at + 2] & 0xff);
-      const form = new DecodedCode(machine, new Uint8Array(words.buffer)).form(0);
-      for (const { word, shift } of form ? freeBitsOf(machine, form) : []) {
-        words[word] ^= (random[at + 3 + (shift % 3)] >>> 25) << shift;
+      const code = new DecodedCode(machine, new Uint8Array(words.buffer));
+      const form = code.form(0);
+      for (const { word, shift, mask } of form ? freeBitsOf(machine, form, code.offsets[1]) : []) {
+        words[word] ^= ((random[at + 3 + (shift % 3)] >>> 8) & (mask | 3)) << shift;
         const bytes = new Uint8Array(words.buffer);
         const { ids, operations } = new DecodedCode(machine, bytes);
         const model = operations.models[ids[0]];

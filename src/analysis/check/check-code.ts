@@ -2,7 +2,7 @@ import type { Blocks } from '../../flow/blocks.ts';
 import type { Kernel } from '../../object/functions.ts';
 import type { Fault } from './finding.ts';
 import { findHazards, type HazardOptions } from './hazards.ts';
-import { findUndeclared, findUnwritten } from './kernel-registers.ts';
+import { findRegisterFaults } from './kernel-registers.ts';
 import { findInvalid, findRunningOff, findStrayBranches } from './structure.ts';
 import { findWaitFaults } from './waits.ts';
 
@@ -24,8 +24,7 @@ export function faultsOf(blocks: Blocks, setting: Setting): Fault[] {
     findInvalid(blocks),
     findWaitFaults(blocks, kernel !== undefined, covers),
     findHazards(blocks, setting),
-    kernel ? findUndeclared(blocks, kernel) : [],
-    kernel ? findUnwritten(blocks, kernel) : [],
+    kernel ? findRegisterFaults(blocks, kernel) : [],
     findStrayBranches(blocks, isCode),
     findRunningOff(blocks, isFunction ? 'error' : 'warning'),
   ].flat();

@@ -69,9 +69,8 @@ export class Roles {
   readonly first: readonly Side[];
   readonly arms: readonly Side[];
   readonly isNop: boolean;
-  /** Left for the analysis: the code in which it last met this form, and which of `first` can matter there. */
+  /** Left for the analysis, to note the code in which it last met this form. */
   stamp = 0;
-  active: readonly Side[] = NO_SIDES;
   private readonly parts: (Part | undefined)[];
   private passCounts: readonly { member: Membership; passes: number }[] | undefined;
   private readonly machine: Machine;
@@ -128,4 +127,34 @@ export class Roles {
   }
 }
 
-export const rolesOf = perOperation((machine, form) => new Roles(machine, form));
+/** A rule's bit in a mask. Rules may share one, which only costs time. */
+export const bitOf = (rule: number): number => 1 << (rule % 28);
+export const ARMS = 1 << 28;
+export const CALLS = 1 << 29;
+
+/** What an instruction may start. */
+export interface Beginnings {
+  readonly roles: Roles;
+  /** Pairs of an index into `roles.first` and one into its uses, or -1 where the side names no registers. */
+  readonly pairs: readonly number[];
+  /** The bits of their rules, with `ARMS` and `CALLS`. */
+  readonly mask: number;
+}
+
+export const beginningsOf = perOperation((machine, form) => {
+  const roles = new Roles(machine, form);
+  return (_, uses): Beginnings => {
+    const pairs: number[] = [];
+    let mask = form.traits.flow === 'call' ? CALLS : 0;
+    for (let side = 0; side < roles.first.length; side++) {
+      const { rule, filter } = roles.first[side];
+      for (let at = filter ? 0 : -1; at < (filter ? uses.length : 0); at++) {
+        if (filter && !filter.takes(uses[at])) continue;
+        pairs.push(side, at);
+        mask |= bitOf(rule);
+      }
+    }
+    if (roles.arms.some(({ filter }) => uses.some((use) => filter?.takes(use)))) mask |= ARMS;
+    return { roles, pairs, mask };
+  };
+});

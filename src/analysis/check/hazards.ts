@@ -3,12 +3,22 @@ import { holds } from '../../codec/classes.ts';
 import type { Form } from '../../codec/form.ts';
 import { type Blocks, LEAVES } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
-import { TRANSFERS } from '../../flow/operations.ts';
 import { endOf, FIRST_VGPR, firstOf, HALVES, overlap, READ, WRITTEN } from '../../flow/registers.ts';
 import { readField } from '../../model/bits.ts';
 import { Arming } from './arming.ts';
 import type { Fault, Severity } from './finding.ts';
-import { type HazardRule, hazardRulesOf, type Roles, rolesOf, type Side, TALLY } from './hazard-rules.ts';
+import {
+  ARMS,
+  type Beginnings,
+  beginningsOf,
+  bitOf,
+  CALLS,
+  type HazardRule,
+  hazardRulesOf,
+  type Roles,
+  type Side,
+  TALLY,
+} from './hazard-rules.ts';
 import { describeHazard, type Hit } from './hazard-text.ts';
 import { AGE, type Analysis, INDEX, KIND, Pending, STRIDE, solve, USE } from './pending.ts';
 
@@ -39,7 +49,9 @@ class HazardAnalysis implements Analysis {
   private readonly blocks: Blocks;
   private readonly code: DecodedCode;
   private readonly rules: readonly HazardRule[];
-  private readonly roles: readonly (Roles | undefined)[];
+  private readonly beginnings: readonly (Beginnings | undefined)[];
+  private readonly activeMask: number;
+  private block = 0;
   private readonly arming: Arming;
   private readonly returns: boolean;
   private hits: Hit[] = [];
@@ -49,7 +61,7 @@ class HazardAnalysis implements Analysis {
     this.blocks = blocks;
     this.code = code;
     this.rules = hazardRulesOf(code.machine);
-    this.roles = rolesOf(code);
+    this.beginnings = beginningsOf(code);
     this.returns = blocks.exits.includes(LEAVES);
     const replays = xnack !== false && code.machine.processor.xnack;
     const wanted = this.rules.map((rule) => (replays || !rule.xnack) && (cautious || rule.severity !== 'caution'));
@@ -61,6 +73,8 @@ class HazardAnalysis implements Analysis {
       code,
       this.rules.filter((_, rule) => possible[rule]),
     );
+    const always = CALLS | (this.arming.isNeeded ? ARMS : 0);
+    this.activeMask = possible.reduce((mask, is, rule) => (is ? mask | bitOf(rule) : mask), always);
   }
 
   /** Most rules lack their first or their second instruction in most code. */
@@ -70,15 +84,13 @@ class HazardAnalysis implements Analysis {
     const met: Roles[] = [];
     const begun = this.rules.map(() => false);
     for (let index = 0; index < count; index++) {
-      const roles = this.roles[ids[index]];
+      const roles = this.beginnings[ids[index]]?.roles;
       if (!roles || roles.stamp === stamp) continue;
       roles.stamp = stamp;
       met.push(roles);
       for (const { rule } of roles.first) begun[rule] = wanted[rule];
     }
-    const possible = begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
-    for (const roles of met) roles.active = roles.first.filter(({ rule }) => possible[rule]);
-    return possible;
+    return begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
   }
 
   /** Code that returns was called, and its caller may have armed any register. */
@@ -93,35 +105,26 @@ class HazardAnalysis implements Analysis {
   }
 
   run(block: number, state: Pending): void {
-    const { ids, operations } = this.code;
-    const { arming } = this;
-    const faults: Fault[] = [];
+    const { ids } = this.code;
+    const { beginnings, activeMask, arming } = this;
     const end = this.blocks.starts[block + 1];
+    const leavesAt = this.blocks.exits[block] & LEAVES ? end - 1 : -1;
+    this.block = block;
+    if (this.faults.size > 0) this.faults.delete(block);
     for (let index = this.blocks.starts[block]; index < end; index++) {
-      const roles = this.roles[ids[index]];
-      if (!roles) {
-        state.length = 0;
-        continue;
+      const own = beginnings[ids[index]];
+      if (own === undefined) state.length = 0;
+      else {
+        if (state.length > 0) this.advance(state, index, own.roles, index === leavesAt || (own.mask & CALLS) !== 0);
+        if (own.mask & activeMask || arming.once) this.begin(state, index, own);
       }
-      const calls = (operations.flags[ids[index]] & TRANSFERS) !== 0 && this.code.form(index)?.traits.flow === 'call';
-      if (state.length > 0) {
-        this.inspect(state, index, roles, calls || (index === end - 1 && (this.blocks.exits[block] & LEAVES) !== 0));
-        if (this.hits.length > 0) this.settle(state, index, faults);
-        if (calls) state.length = 0;
-        else this.age(state, index, roles);
-      }
-      if (calls) {
-        arming.forget(state.marks);
-        continue;
-      }
-      // An instruction's reads arm its own writes, unless they hold only once.
-      const arms = arming.isNeeded && roles.arms.length > 0;
-      if (arms && !arming.once) arming.arm(state.marks, index, roles.arms);
-      if (roles.active.length > 0) this.begin(state, index, roles);
-      if (arming.once) arming.disarm(state.marks, index);
-      if (arms && arming.once) arming.arm(state.marks, index, roles.arms);
     }
-    if (faults.length > 0 || this.faults.size > 0) this.faults.set(block, faults);
+  }
+
+  private advance(state: Pending, index: number, roles: Roles, leaves: boolean): void {
+    this.inspect(state, index, roles, leaves);
+    if (this.hits.length > 0) this.settle(state, index);
+    this.age(state, index, roles);
   }
 
   /** The first use that a side picks and that overlaps `within`, unless that is 0; or 0 if the side names none. */
@@ -194,11 +197,13 @@ class HazardAnalysis implements Analysis {
   }
 
   /** Reports the worst hit for each remedy, and goes on as if it had been applied. */
-  private settle(state: Pending, index: number, faults: Fault[]): void {
+  private settle(state: Pending, index: number): void {
     const { entries } = state;
     const weight = ({ severity, missing }: Hit): number => missing + (severity === 'error' ? 2 * TALLY : 0);
     const hits = this.hits.sort((a, b) => weight(b) - weight(a));
     this.hits = [];
+    const faults = this.faults.get(this.block) ?? [];
+    this.faults.set(this.block, faults);
     for (const hit of hits) {
       const { rule, severity, missing } = hit;
       const worst = hits.find((each) => each.rule.fix === rule.fix) === hit;
@@ -245,17 +250,25 @@ class HazardAnalysis implements Analysis {
     return written > 0 && (isWhole || this.rules[kind & RULE_MASK].relation !== undefined);
   }
 
-  private begin(state: Pending, index: number, roles: Roles): void {
-    const { uses, useStarts } = this.code.operations;
-    const id = this.code.ids[index];
-    for (let i = 0; i < roles.active.length; i++) {
-      const side = roles.active[i];
-      const { filter } = side;
-      if (!filter) this.enter(state, index, roles, side, 0);
-      for (let at = useStarts[id]; filter && at < useStarts[id + 1]; at++) {
-        if (filter.takes(uses[at])) this.enter(state, index, roles, side, uses[at]);
-      }
+  private begin(state: Pending, index: number, { roles, pairs, mask }: Beginnings): void {
+    const { arming } = this;
+    if (mask & CALLS) {
+      state.length = 0;
+      arming.forget(state.marks);
+      return;
     }
+    // An instruction's reads arm its own writes, unless they hold only once.
+    const arms = (mask & this.activeMask & ARMS) !== 0;
+    if (arms && !arming.once) arming.arm(state.marks, index, roles.arms);
+    const { uses, useStarts } = this.code.operations;
+    const start = useStarts[this.code.ids[index]];
+    for (let i = 0; i < pairs.length; i += 2) {
+      const side = roles.first[pairs[i]];
+      if (this.severities[side.rule])
+        this.enter(state, index, roles, side, pairs[i + 1] < 0 ? 0 : uses[start + pairs[i + 1]]);
+    }
+    if (arming.once) arming.disarm(state.marks, index);
+    if (arms && arming.once) arming.arm(state.marks, index, roles.arms);
   }
 
   private enter(state: Pending, index: number, roles: Roles, { rule, member }: Side, use: number): void {

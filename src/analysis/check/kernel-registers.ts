@@ -1,7 +1,6 @@
 // A kernel's registers against its descriptor: those that it does not have, and those that hold nothing yet.
 import { type Machine, perMachine } from '../../codec/machine.ts';
 import { type Blocks, NO_BLOCK } from '../../flow/blocks.ts';
-import type { DecodedCode } from '../../flow/decoded.ts';
 import { INDIRECT } from '../../flow/operations.ts';
 import {
   DESTINATION,
@@ -10,7 +9,6 @@ import {
   FIRST_VGPR,
   firstOf,
   READ,
-  REGISTER_COUNT,
   registerName,
   WRITTEN,
 } from '../../flow/registers.ts';
@@ -26,35 +24,23 @@ const readersOf = perMachine(({ processor }) => ({
   sharedVgprs: descriptorFields('kd', processor).find(({ name }) => name === 'shared_vgpr_count'),
 }));
 
-/** If not, its VGPRs can go on into the part of a shared file that is meant for AGPRs. */
-function usesAgprs({ ids, operations: { uses, useStarts }, machine }: DecodedCode): boolean {
-  if (!machine.processor.limits.unifiedVgprs) return false;
-  for (const id of ids) {
-    for (let at = useStarts[id]; at < useStarts[id + 1]; at++) if (firstOf(uses[at]) >= FIRST_AGPR) return true;
-  }
-  return false;
+const FILE_NAMES = ['SGPRs', 'VGPRs', 'AGPRs'];
+const FILE_STARTS = [0, FIRST_VGPR, FIRST_AGPR];
+
+/** For each register file: the register after the highest that is used, and the first instruction to use that. */
+interface Extents {
+  readonly ends: number[];
+  readonly places: number[];
 }
 
-/** One finding for each register file, where its highest register is first used. */
-export function findUndeclared({ code, order, reachable, starts }: Blocks, kernel: Kernel): Fault[] {
-  const { machine, ids } = code;
+function extentsOf({ code, order, reachable, starts }: Blocks): Extents {
+  const { ids } = code;
   const { uses, useStarts } = code.operations;
-  const { vgprs, sgprs, accumOffset } = readersOf(machine).allocation(kernel);
-  const numbered = machine.table.target.settings.sgprs;
-  const { format, bytes } = kernel.descriptor;
-  const sharedField = machine.wave64 && format === 'kd' ? readersOf(machine).sharedVgprs : undefined;
-  const shared = sharedField ? SHARED_VGPR_STEP * readField(bytes, sharedField) : 0;
-  const names = ['SGPRs', 'VGPRs', 'AGPRs'];
-  const firsts = [0, FIRST_VGPR, FIRST_AGPR];
-  const declared = [
-    sgprs ?? FIRST_VGPR,
-    usesAgprs(code) ? (accumOffset ?? vgprs) : vgprs + shared,
-    Math.max(vgprs - (accumOffset ?? 0), 0),
-  ];
-  const ends = firsts.map((first, file) => first + declared[file]);
+  const numbered = code.machine.table.target.settings.sgprs;
+  const ends = FILE_STARTS.slice();
   const places = [-1, -1, -1];
   for (let rank = 0; rank < reachable; rank++) {
-    for (let index = starts[order[rank]]; index < starts[order[rank] + 1]; index++) {
+    for (let index = starts[order[rank]], stop = starts[order[rank] + 1]; index < stop; index++) {
       for (let at = useStarts[ids[index]], last = useStarts[ids[index] + 1]; at < last; at++) {
         const end = endOf(uses[at]);
         const file = end > FIRST_AGPR ? 2 : end > FIRST_VGPR ? 1 : 0;
@@ -64,22 +50,41 @@ export function findUndeclared({ code, order, reachable, starts }: Blocks, kerne
       }
     }
   }
+  return { ends, places };
+}
+
+export function findRegisterFaults(blocks: Blocks, kernel: Kernel): Fault[] {
+  const extents = extentsOf(blocks);
+  const end = extents.places[2] < 0 ? extents.ends[1] + 1 : extents.ends[2];
+  return [...findUndeclared(blocks, kernel, extents), ...findUnwritten(blocks, kernel, (end + 31) >> 5)];
+}
+
+/** One finding for each register file, where its highest register is first used. */
+function findUndeclared({ code }: Blocks, kernel: Kernel, { ends, places }: Extents): Fault[] {
+  const { machine } = code;
+  const { allocation, sharedVgprs } = readersOf(machine);
+  const { vgprs, sgprs, accumOffset } = allocation(kernel);
+  const { format, bytes } = kernel.descriptor;
+  const shared =
+    sharedVgprs && machine.wave64 && format === 'kd' ? SHARED_VGPR_STEP * readField(bytes, sharedVgprs) : 0;
+  // Without AGPRs, the VGPRs can go on into the part of a shared file that is meant for those.
+  const plain = places[2] < 0 ? vgprs + shared : (accumOffset ?? vgprs);
+  const declared = [sgprs ?? FIRST_VGPR, plain, Math.max(vgprs - (accumOffset ?? 0), 0)];
   return places.flatMap((index, file): Fault | [] => {
-    if (index < 0 || (file === 1 && ids.some((_, each) => code.is(each, '@allocatesVgprs')))) return [];
-    const message = `${registerName(machine, ends[file] - 1)} is beyond the ${declared[file]} ${names[file]} that the kernel's descriptor allocates`;
+    if (ends[file] - FILE_STARTS[file] <= declared[file]) return [];
+    if (file === 1 && code.ids.some((_, each) => code.is(each, '@allocatesVgprs'))) return [];
+    const message = `${registerName(machine, ends[file] - 1)} is beyond the ${declared[file]} ${FILE_NAMES[file]} that the kernel's descriptor allocates`;
     return { rule: 'registers', severity: 'error', index, message };
   });
 }
-
-const WORDS = REGISTER_COUNT / 32;
 
 function mark(set: Int32Array, first: number, end: number): void {
   for (let register = first; register < end; register++) set[register >> 5] |= 1 << register;
 }
 
 /** What a kernel starts with: user and system SGPRs, work-item IDs, and all special registers. */
-function presetIn(machine: Machine, kernel: Kernel): Int32Array {
-  const set = new Int32Array(WORDS);
+function presetIn(machine: Machine, kernel: Kernel, words: number): Int32Array {
+  const set = new Int32Array(words);
   const { sgprs, vgprs } = presetRegisters(kernel, machine.processor);
   mark(set, 0, sgprs);
   mark(set, machine.table.target.settings.sgprs, FIRST_VGPR + vgprs);
@@ -87,21 +92,21 @@ function presetIn(machine: Machine, kernel: Kernel): Int32Array {
 }
 
 /** Finds operands of which no path from the start has written any register. Each register is reported once. */
-export function findUnwritten(blocks: Blocks, kernel: Kernel): Fault[] {
+function findUnwritten(blocks: Blocks, kernel: Kernel, words: number): Fault[] {
   const { code, order, ranks, reachable, starts, next, taken } = blocks;
   const { ids, machine } = code;
   const { uses, useStarts, flags } = code.operations;
   const calls = new Set(blocks.calls.map(({ index }) => index));
-  const before = new Int32Array(WORDS * reachable);
-  before.set(presetIn(machine, kernel));
-  const written = new Int32Array(WORDS);
+  const before = new Int32Array(words * reachable);
+  before.set(presetIn(machine, kernel, words));
+  const written = new Int32Array(words);
   const due = new Uint8Array(reachable).fill(1);
   /** For each block, pairs of an instruction and its use. */
   const found = new Map<number, number[]>();
   let earliest = 0;
   const send = (from: number, block: number): void => {
     let added = 0;
-    for (let i = 0, at = WORDS * ranks[block]; i < WORDS; i++, at++) {
+    for (let i = 0, at = words * ranks[block]; i < words; i++, at++) {
       added |= written[i] & ~before[at];
       before[at] |= written[i];
     }
@@ -115,8 +120,8 @@ export function findUnwritten(blocks: Blocks, kernel: Kernel): Fault[] {
     for (let rank = due.indexOf(1, first); rank >= 0; rank = due.indexOf(1, rank + 1)) {
       const block = order[rank];
       due[rank] = 0;
-      found.delete(rank);
-      for (let i = 0; i < WORDS; i++) written[i] = before[WORDS * rank + i];
+      if (found.size > 0) found.delete(rank);
+      for (let i = 0; i < words; i++) written[i] = before[words * rank + i];
       for (let index = starts[block]; index < starts[block + 1]; index++) {
         const from = useStarts[ids[index]];
         const to = useStarts[ids[index] + 1];

@@ -4,10 +4,10 @@ import type { DecodedCode } from '../../flow/decoded.ts';
 import type { Operations } from '../../flow/operations.ts';
 import type { Words } from '../../model/bits.ts';
 
-/** What `prepare` gives for a form: its facts, or how to get them from an instruction's words. */
-export type Prepared<Facts> = Facts | ((words: Words) => Facts);
+/** What `prepare` gives for a form: how to get the facts of one of its instructions. */
+export type Prepared<Facts> = (words: Words, uses: Int32Array) => Facts;
 
-/** Works out facts once for each form, or each instruction that differs by more than its vector registers. The result lists them by operation. */
+/** Works out facts once for each model among the operations. The result lists them by operation. */
 export function perOperation<Facts extends object>(
   prepare: (machine: Machine, form: Form) => Prepared<Facts> | undefined,
 ): (code: DecodedCode) => readonly (Facts | undefined)[] {
@@ -27,7 +27,8 @@ export function perOperation<Facts extends object>(
         prepared = prepare(machine, form as Form) ?? null;
         byForm.set(form, prepared);
       }
-      table.push(typeof prepared === 'function' ? prepared(operations.words(id)) : (prepared ?? undefined));
+      const uses = operations.uses.subarray(operations.useStarts[id], operations.useStarts[id + 1]);
+      table.push(prepared?.(operations.words(id), uses));
     }
     return table;
   };
