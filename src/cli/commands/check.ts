@@ -14,7 +14,7 @@ import { onlyFile, readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
 import { EXIT } from '../messages.ts';
 import { openCode } from '../open-code.ts';
-import { readMode, requiredMachine, requiredTarget } from '../target-flags.ts';
+import { requiredMachine, requiredTarget } from '../target-flags.ts';
 
 const FLAGS = {
   ...CODE_FLAGS,
@@ -89,8 +89,7 @@ async function findAll(
           matched ||= kept.length > 0;
           return kept;
         };
-  const mode = readMode(options);
-  const { source, assembly, text } = await openCode(path, options);
+  const { source, mode, assembly, text } = await openCode(path, options);
   if (assembly) {
     const lineOf = lineReader((file) => (file === source.name ? text : readFileSync(file)));
     reporterFor(source.name, lineOf)(checkAssembly(assembly, lineOf, { ...mode, select, cautious }));
