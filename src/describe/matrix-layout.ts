@@ -168,7 +168,7 @@ export function matrixLayout(machine: Machine, form: Form, words: Words = form.t
   const depth = sparse ? k / 2 : k;
   const [aBits, bBits] = [bitsOf(a, m * depth), bitsOf(b, n * k)];
   const placeOfA = (block: number, row: number, column: number): Place =>
-    input(((block >> cbsz) << cbsz) + (abid % 2 ** cbsz), row, column, depth, aBits, mixed);
+    input((((block >> cbsz) << cbsz) + (abid % 2 ** cbsz)) % blocks, row, column, depth, aBits, mixed);
   const placeOfB = (block: number, row: number, column: number): Place => {
     const [lane, slot] = input(block, column, row, k, bBits, sparse || mixed);
     return [blgpLane(lane, blgp), slot];

@@ -42,9 +42,19 @@ export function effectsOf(machine: Machine, forms: readonly Form[], words?: Word
   };
 }
 
+function once<T>(find: () => T): () => T {
+  let found: [T] | undefined;
+  return () => {
+    found ??= [find()];
+    return found[0];
+  };
+}
+
+/** Meanings and layouts are worked out when they are read, as most readers want those of one variant at most. */
 export function variantOf(machine: Machine, rows: readonly Row[], processors: readonly string[]): InstructionVariant {
   const mnemonic = rows[0].syntax.instruction;
   const description = descriptionOf(machine, mnemonic);
+  const layout = once(() => matrixLayout(machine, rows[0].forms[0]));
   return {
     processors,
     target: machine.processor.name,
@@ -56,9 +66,21 @@ export function variantOf(machine: Machine, rows: readonly Row[], processors: re
     ...effectsOf(machine, rows[0].forms),
     forms: rows.map((row) => {
       const instance = instanceOf(machine, row.forms[0]);
-      return { ...formInfo(row), example: instance ? encoded(instance.parsed, instance.text) : null };
+      const info = once(() => formInfo(row));
+      return {
+        ...row.syntax,
+        get operandMeanings() {
+          return info().operandMeanings;
+        },
+        get modifierMeanings() {
+          return info().modifierMeanings;
+        },
+        example: instance ? encoded(instance.parsed, instance.text) : null,
+      };
     }),
-    matrix: matrixLayout(machine, rows[0].forms[0]) ?? null,
+    get matrix() {
+      return layout() ?? null;
+    },
   };
 }
 

@@ -68,7 +68,8 @@ function typeTag(operand: Source, mnemonic: string, unit: string | undefined): s
   const types = words.slice(words.findLastIndex((word) => !TYPE_PATTERN.test(word)) + 1);
   const implied = operand.has('written') ? types.at(-Math.min(types.length, 2)) : types.at(-1);
   if (unit === 'MATRIX') return type;
-  if (type === implied || (words[1] === 'pk' && type === `${implied}x2`)) return undefined;
+  // A value of 24 bits is held in a register of 32.
+  if (type === implied?.replace('24', '32') || (words[1] === 'pk' && type === `${implied}x2`)) return undefined;
   // Memory instructions spell the size of plain data in words of their own.
   return unit !== 'VALU' && unit !== 'SALU' && !/\dx/.test(type) ? undefined : type;
 }

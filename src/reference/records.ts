@@ -11,6 +11,8 @@ export interface SyntaxRow {
   readonly mnemonic: string;
   /** Without it. */
   readonly instruction: string;
+  /** The other names that the assembler takes for `instruction`. */
+  readonly aliases: readonly string[];
   /** `vdst`, `src0:m:f16x2`. */
   readonly operands: readonly string[];
   readonly modifiers: readonly string[];

@@ -77,6 +77,7 @@ function rowOf(machine: Machine, instruction: string, forms: readonly Form[], ha
     encoding: familyOf(forms[0]) + half,
     mnemonic: half ? instruction : spellingOf(machine, forms[0]),
     instruction,
+    aliases: machine.table.aliasesOf(instruction),
     operands: operands.map(({ name, tags }) => [name, ...tags].join(':')),
     modifiers: modifiers.map(({ name }) => name),
   };

@@ -19,7 +19,7 @@ main.index { margin: auto; max-width: 64rem }
 .index td:first-child, .index td a { white-space: nowrap }
 h1 { font-size: 1.7rem }
 h2 { margin: 2.2rem 0 .3rem; padding-bottom: .2rem; border-bottom: 2px solid var(--rule) }
-h3 { margin: 0; font: 600 1.05rem var(--mono); overflow-wrap: anywhere }
+h3 { margin: 0; scroll-margin-top: 1rem; font: 600 1.05rem var(--mono); overflow-wrap: anywhere }
 p { margin: .5rem 0; max-width: 52rem }
 code, pre, .listing { font-family: var(--mono); font-size: .86rem }
 pre { margin: .5rem 0; padding: .5rem .7rem; overflow: auto; background: var(--shade); border-radius: 6px }
@@ -31,7 +31,8 @@ table { margin: .7rem 0; border-collapse: collapse }
 th { text-align: left; color: var(--soft); font-weight: 600 }
 td, th { padding: .2rem .9rem .2rem .4rem; vertical-align: top; border-bottom: 1px solid var(--rule) }
 .listing { width: 100%; table-layout: fixed }
-.listing td:first-child { width: 31%; overflow-wrap: anywhere }
+.listing td:nth-child(2) { width: 39% }
+.listing td:first-child { width: 29%; overflow-wrap: anywhere }
 .listing td:first-child a { color: var(--ink); font-weight: 600 }
 .listing td:last-child a { color: var(--modifier) }
 .listing a[href^="#tag-"] { color: var(--soft) }
@@ -60,7 +61,7 @@ let items;
 function filter() {
   items ??= [...document.querySelectorAll('.listing tr, article, section > table:not(.listing) tr')].map((node) => {
     const link = node.querySelector('a');
-    const parts = [...node.children, ...(link ? entryOf(link).querySelectorAll('p') : [])];
+    const parts = [...node.children, ...(link ? entryOf(link).querySelectorAll('p, dd code') : [])];
     return { node, isRow: link !== null, text: parts.map((part) => part.textContent).join(' ').toLowerCase() };
   });
   const words = search.value.toLowerCase().split(/\\s+/).filter(Boolean);

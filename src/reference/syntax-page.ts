@@ -123,7 +123,7 @@ function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boo
   const rows = rowsSince(machine, base);
   const glossary = new Glossary(prefix);
   const section = (title: string, blocks: readonly Block[]): Block[] =>
-    blocks.length ? [heading(2, title, prefix + title.toLowerCase().replaceAll(' ', '-')), ...blocks] : [];
+    blocks.length ? [heading(2, title, `${prefix}section-${title.toLowerCase().replaceAll(' ', '-')}`), ...blocks] : [];
   const listings = groupBy(rows, ({ syntax }) => syntax.encoding).flatMap((same) => {
     const { encoding } = same[0].syntax;
     return section(encoding, [

@@ -106,6 +106,11 @@ describe('a line', () => {
     expect(explain('v_cmp_eq_u32 s[0:1], v0, v1', { mcpu: 'gfx1030' }).waveSize).toBe(64);
   });
 
+  it('has a layout even where it broadcasts a block that is not there', () => {
+    const line = explain('v_mfma_f32_16x16x16f16 v[0:3], a[0:1], v[2:3], -2.0 cbsz:3 abid:2', { mcpu: 'gfx90a' });
+    expect(renderExplanation(line)).toContain('lanes 48–63');
+  });
+
   it('that is wrong gets a position', () => {
     const { status, stderr } = gfxisa('explain v_add_f32 v0, v1, v2 clmp --mcpu gfx942');
     expect([status, stderr.split('\n')[0]]).toEqual([1, expect.stringMatching(/^<arguments>:1:22: error: .*clmp/)]);
@@ -168,7 +173,7 @@ describe('pages', () => {
     ['markdown', /\]\(#([^)]+)\)/g, / id="([^"]+)"/g],
     ['rst', /:ref:`[^<`]+<([^>]+)>`/g, /^\.\. _(\S+):$/gm],
   ])('in %s have one place for each link', (format, link, place) => {
-    const page = renderSyntax('gfx950', format, { since: 'gfx942' });
+    const page = renderSyntax('gfx600', format);
     const [links, places] = [link, place].map((pattern) => Array.from(page.matchAll(pattern), (match) => match[1]));
     expect(links.length).toBeGreaterThan(500);
     expect(new Set(places).size).toBe(places.length);
