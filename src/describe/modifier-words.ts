@@ -43,7 +43,7 @@ export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
   scale_offset:
     'Multiplies the offset in the register by the size of the data, so that it counts elements and not bytes.',
   gds: 'Uses the global data share, in the window that `m0` gives, in place of LDS.',
-  lds: 'Moves the data between memory and LDS, at an address from `m0`, and not through registers.',
+  lds: 'Moves the data between memory and LDS (the local data share, which the waves of a workgroup have in common), at an address from `m0`, and not through registers.',
   idxen: 'The address operand holds an index, which is multiplied by the stride of the buffer.',
   offen: 'The address operand holds an offset in bytes. With `idxen`, it comes after the index.',
   addr64: 'The address operand holds 64 bits that are added to the base of the buffer, with no check of the range.',

@@ -3,12 +3,20 @@ import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { type Field, fieldWidth, readField, type Words } from '../model/bits.ts';
 import type { Operand } from '../operands/part.ts';
+import { VGPRS_IN_BANK } from '../operands/register-file.ts';
 import type { BranchOffset } from '../operands/simple-operands.ts';
 import type { Source } from '../operands/source.ts';
 import { isSparse, matrixShape } from './matrix-layout.ts';
 import { counted, factsFrom, listed, type NamedValue, type PartMeaning, sentence } from './meaning.ts';
 import { namedValue, namesIn, rangeWords, valuesIn } from './modifier-meanings.ts';
-import { MATRIX_ROLE_WORDS, ROLE_WORDS, SMRD_OFFSET_WORDS, SPARSE_INDEX_WORDS, typeWords } from './operand-words.ts';
+import {
+  DATA_IN_ADDRESS_WORDS,
+  MATRIX_ROLE_WORDS,
+  ROLE_WORDS,
+  SMRD_OFFSET_WORDS,
+  SPARSE_INDEX_WORDS,
+  typeWords,
+} from './operand-words.ts';
 import { parses, perPart, rangeOf } from './probe.ts';
 import { counterWords } from './register-words.ts';
 import { type OperandOffer, sourceOffer, sourceWords } from './source-meaning.ts';
@@ -50,6 +58,8 @@ export function waitWords(counter: string, most: number, generation: number): st
     ? `Waits until at most ${most} of the ${what} are unfinished (\`${counter}\`).`
     : `Waits for all ${what} (\`${counter}\`).`;
 }
+
+const BANKED = ['first source', 'second source', 'third source', 'destination'];
 
 const ADDRESS_INPUTS: Readonly<Record<string, string>> = {
   o: 'texel offsets',
@@ -110,7 +120,12 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
       syntax: ['N'],
       facts: { Range: rangeWords(rangeOf(operand)), Default: operand.has('optional') && '0' },
     }),
-    read: ({ text }) => `Here it is ${Number(text.replace('-', '')) * (text.startsWith('-') ? -1 : 1)}.`,
+    read({ form, text }) {
+      const value = Number(text.replace('-', '')) * (text.startsWith('-') ? -1 : 1);
+      if (!form.traits.setsBanks) return `Here it is ${value}.`;
+      const banks = BANKED.map((name, i) => `${VGPRS_IN_BANK * ((value >> (2 * i)) & 3)} to the ${name}`);
+      return `Later instructions add ${listed(banks)}.`;
+    },
   },
   branch: {
     offer: () => ({ syntax: ['LABEL', 'N'], facts: { Range: '-32768 to 32767 words, from the next instruction' } }),
@@ -165,7 +180,7 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
         ([name, field]): NamedValue => ({ name, meaning: `${counterWords(name) ?? ''}; 0 to ${largest(field)}` }),
       );
       const offer = symbolic(operand, [fields.map(([name]) => `${name}(N)`).join(' ')], []);
-      return { ...offer, facts: { ...offer.facts, Default: 'a counter that is left out is not waited for' }, values };
+      return { ...offer, facts: { Default: 'a counter that is left out is not waited for' }, values };
     },
     read({ machine, operand, words }) {
       const idle = namedFields(operand)
@@ -205,8 +220,17 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
 /** The second instruction of a pair has the roles of the first, with a `Y`. */
 export const plainRole = ({ spec }: Operand): string => spec.role.replace(/Y$/, '');
 
+/** A swizzle, and what works only on the counters and barriers of GDS, have their data in the address field. */
+function isNoAddress({ modifiers, match }: Form): boolean {
+  const fixed = Int32Array.from(match.value);
+  return modifiers.some(
+    ({ name, field, spec }) => spec.kind === 'swizzle' || (name === 'gds' && readField(fixed, field) === 1),
+  );
+}
+
 export function operandSummary(operand: Operand, form: Form | undefined): string {
   const role = plainRole(operand);
+  if (form && role === 'vaddr' && isNoAddress(form)) return DATA_IN_ADDRESS_WORDS;
   if (role === 'soffset' && form?.encoding.name.startsWith('SMRD')) return SMRD_OFFSET_WORDS;
   if (form && role === 'src2' && isSparse(form)) return SPARSE_INDEX_WORDS;
   return (form && matrixShape(form) && MATRIX_ROLE_WORDS[role]) || (ROLE_WORDS[role] ?? '');

@@ -62,6 +62,8 @@ export const MATRIX_ROLE_WORDS: Readonly<Record<string, string>> = {
 
 export const SPARSE_INDEX_WORDS = 'The positions, two bits each, of the elements of matrix A that are not zero.';
 
+export const DATA_IN_ADDRESS_WORDS = 'The data. It is encoded where other instructions have their address.';
+
 export const SMRD_OFFSET_WORDS =
   'An offset that is added to the address: a constant counts words of 4 bytes, and a register bytes.';
 

@@ -1,7 +1,7 @@
 // Names that are no instruction: operands, modifiers, registers, counters and symbolic values.
 import { counterModelOf } from '../codec/counters.ts';
 import type { Machine } from '../codec/machine.ts';
-import { distinct, entryOf, type PartMeaning, sentence } from '../describe/meaning.ts';
+import { distinct, entryOf, sentence } from '../describe/meaning.ts';
 import { entriesOf } from '../describe/modifier-entries.ts';
 import { modifierMeaning } from '../describe/modifier-meanings.ts';
 import { MODIFIER_ALIASES, MODIFIER_WORDS } from '../describe/modifier-words.ts';
@@ -23,7 +23,7 @@ import {
   registerWords,
 } from '../describe/register-words.ts';
 import { valueWords } from '../describe/value-words.ts';
-import type { PartSpec } from '../model/specs.ts';
+import type { PartSpec, ShapeSpec } from '../model/specs.ts';
 import { MODIFIER_KINDS, OPERAND_KINDS } from '../operands/kinds.ts';
 import { namesOf, type Speaker } from './audience.ts';
 import { ROLE_NAMES } from './notation.ts';
@@ -31,22 +31,27 @@ import type { Term } from './records.ts';
 import { groupBy } from './rows.ts';
 
 /** The parts of a table that have `word` as a role, name or field. No form is made for this. */
-function partsMentioning({ table }: Machine, word: string): PartSpec[] {
-  return table.documentsWith(`"${word}"`, '{"kind"').map((index) => table.part(index));
+function partsMentioning({ table }: Machine, word: string): { index: number; spec: PartSpec }[] {
+  return table.documentsWith(`"${word}"`, '{"kind"').map((index) => ({ index, spec: table.part(index) }));
 }
 
-function usesOf(
-  speakers: readonly Speaker[],
-  meaningsOn: (machine: Machine) => PartMeaning[],
-): Pick<Term, 'uses' | 'processors'> {
-  const all = speakers.flatMap((speaker) => meaningsOn(speaker.machine).map((meaning) => ({ speaker, meaning })));
-  const groups = groupBy(all, ({ meaning }) => JSON.stringify(meaning));
+/** The sections of the reference in which a part occurs. */
+function encodingsOf({ table }: Machine, part: number): string[] {
+  const shapes = [`,${part},`, `,${part}]`].flatMap((fragment) => table.documentsWith(fragment, '{"encoding"'));
+  const having = shapes
+    .map((index) => JSON.parse(table.string(index)) as ShapeSpec)
+    .filter(({ parts }) => parts.includes(part));
+  return distinct(having.map(({ encoding }) => table.encoding(encoding).name.split('_')[0])).sort();
+}
+
+type Use = Omit<Term['uses'][number], 'processors'>;
+
+function usesOf(speakers: readonly Speaker[], usesOn: (machine: Machine) => Use[]): Pick<Term, 'uses' | 'processors'> {
+  const all = speakers.flatMap((speaker) => usesOn(speaker.machine).map((use) => ({ speaker, use })));
+  const groups = groupBy(all, ({ use }) => JSON.stringify(use));
   return {
     processors: namesOf(all.map(({ speaker }) => speaker)),
-    uses: groups.map((group) => ({
-      processors: namesOf(group.map(({ speaker }) => speaker)),
-      meaning: group[0].meaning,
-    })),
+    uses: groups.map((group) => ({ processors: namesOf(group.map(({ speaker }) => speaker)), ...group[0].use })),
   };
 }
 
@@ -65,16 +70,21 @@ function modifierTerm(speakers: readonly Speaker[], name: string): Term[] {
   const summary = entryOf(MODIFIER_WORDS, key);
   if (!summary) return [];
   const written = key.replace(/^(m|lane|scale|sparse|format)_(?=op_sel|cbsz|abid|blgp)/, '');
+  const known = new Map<string, string[]>();
   const found = usesOf(speakers, (machine) => {
     const specs = partsMentioning(machine, written).filter(
-      ({ kind, options }) => kind in MODIFIER_KINDS && options.refused === undefined && options.max !== '0',
+      ({ spec: { kind, options } }) => kind in MODIFIER_KINDS && options.refused === undefined && options.max !== '0',
     );
-    return specs.flatMap((spec) => {
+    return specs.flatMap(({ index, spec }) => {
       const modifier = new MODIFIER_KINDS[spec.kind](spec, machine.dialect);
       const entries = entriesOf(modifier).filter(
         (entry) => entry.name === written && (!lanes || modifier.startsWith(name)),
       );
-      return entries.map((entry) => modifierMeaning(entry, name));
+      if (entries.length === 0) return [];
+      // An offset has another range in each encoding. The search for those is slow, so equal parts share it.
+      const key = machine.table.string(index);
+      if (written === 'offset' && !known.has(key)) known.set(key, encodingsOf(machine, index));
+      return { encodings: known.get(key) ?? [], meaning: modifierMeaning(entries[0], name) };
     });
   });
   if (found.uses.length === 0) return [];
@@ -111,8 +121,11 @@ function operandTerm(speakers: readonly Speaker[], name: string): Term[] {
   if (/src|dst|data|addr|base|samp|offset|scale/.test(role)) return everywhere('operand', name, summary);
   const found = usesOf(speakers, (machine) =>
     partsMentioning(machine, role)
-      .filter((spec) => spec.role === role && spec.kind in OPERAND_KINDS)
-      .map((spec) => operandMeaning(new OPERAND_KINDS[spec.kind](spec, machine.dialect), name)),
+      .filter(({ spec }) => spec.role === role && spec.kind in OPERAND_KINDS)
+      .map(({ spec }) => ({
+        encodings: [],
+        meaning: operandMeaning(new OPERAND_KINDS[spec.kind](spec, machine.dialect), name),
+      })),
   );
   return found.uses.length ? [{ category: 'operand', name, summary, ...found }] : [];
 }
@@ -167,7 +180,7 @@ export function termsFor(speakers: readonly Speaker[], written: string): Term[] 
     ...everywhere(
       'type',
       name,
-      TYPE_PATTERN.test(name) && name.length < 10 ? `The type ${typeWords(name, true)}.` : undefined,
+      TYPE_PATTERN.test(name) && name.length < 10 ? `The type of an operand that holds: ${typeWords(name, true)}.` : undefined,
     ),
     ...everywhere('encoding', upper, entryOf(ENCODING_WORDS, upper)),
   ];

@@ -15,6 +15,7 @@ import { mnemonicOf } from './rows.ts';
 
 const MOST_RESULTS = 20;
 const MOST_SUGGESTIONS = 12;
+const MOST_SLIPS = 3;
 
 export const firstSentence = (text: string): string => /^.*?\.(?= [A-Z`]|$)/.exec(text)?.[0] ?? text;
 
@@ -28,14 +29,17 @@ function suggestionsFor(speakers: readonly Speaker[], word: string): string[] {
   const longer = word.includes('_')
     ? [...names].filter((name) => name.startsWith(word) || name.includes(`_${word}`))
     : [];
-  const slip = longer.length ? undefined : nearest(word, names);
-  return slip ? [slip] : longer.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, MOST_SUGGESTIONS);
+  if (longer.length) return longer.sort((a, b) => a.length - b.length || (a < b ? -1 : 1)).slice(0, MOST_SUGGESTIONS);
+  return Array.from({ length: MOST_SLIPS }, () => {
+    const slip = nearest(word, names);
+    return slip !== undefined && names.delete(slip) ? slip : [];
+  }).flat();
 }
 
 function search(speakers: readonly Speaker[], query: string, first: string): SearchExplanation {
   const isa = speakers.length === 1 ? { isa: speakers[0].machine.table.name } : {};
   const isName = first.includes('_');
-  const instructions = hasDescriptions() && !isName ? searchInstructions(query, { ...isa, limit: MOST_RESULTS }) : [];
+  const instructions = hasDescriptions() && !isName ? searchInstructions(query, isa) : [];
   const words =
     query
       .toLowerCase()
@@ -45,7 +49,7 @@ function search(speakers: readonly Speaker[], query: string, first: string): Sea
   const terms =
     isName || !words.length ? [] : glossary().filter(({ summary }) => patterns.every((one) => one.test(summary)));
   const results = [
-    ...instructions.map(({ mnemonic, summary }) => ({ name: mnemonic, summary })),
+    ...instructions.slice(0, MOST_RESULTS).map(({ mnemonic, summary }) => ({ name: mnemonic, summary })),
     ...terms.slice(0, MOST_RESULTS / 4),
   ];
   const suggests = isName || (results.length === 0 && first === query.toLowerCase());
@@ -54,6 +58,7 @@ function search(speakers: readonly Speaker[], query: string, first: string): Sea
     query,
     suggestions: suggests ? suggestionsFor(speakers, withoutSuffix(first)) : [],
     results: results.map(({ name, summary }) => ({ name, summary: firstSentence(summary) })),
+    more: instructions.length + terms.length - results.length,
   };
 }
 

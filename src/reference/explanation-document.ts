@@ -21,9 +21,13 @@ export interface DocumentOptions {
   readonly brief?: boolean | undefined;
   /** `A`, `B`, `C`, `D` or `index`: shows that matrix element by element. */
   readonly matrix?: string | undefined;
+/** Finds what AMD's specification says of an instruction, by processor and AMD's name. */
+readonly amdDescription?: (target: string, name: string) => string | undefined;
 }
 
 const LANES_IN_A_LINE = 16;
+/** The longest list of values that is given with an instruction. */
+const MOST_VALUES = 8;
 
 export function effectFacts({ unit, implicitReads, implicitWrites, counters }: Effects): [string, string | null][] {
   const waits = counters.map(
@@ -72,7 +76,12 @@ export function meaningBlocks(
   ];
 }
 
-function meaningLine({ summary, syntax, facts: own, role }: PartMeaning): string {
+function valueList(name: string, values: PartMeaning['values']): string {
+  if (values.length > MOST_VALUES) return `${code(`explain ${name}`)} lists its values.`;
+  return `Values: ${values.map((value) => `${code(value.name)} (${value.meaning})`).join(', ')}.`;
+}
+
+function meaningLine({ summary, syntax, facts: own, role, name, values }: PartMeaning): string {
   const shown = own
     .filter(({ label, text }) => label !== 'Access' && text !== 'none')
     .map(({ label, text }) => `${label}: ${text}.`);
@@ -80,6 +89,7 @@ function meaningLine({ summary, syntax, facts: own, role }: PartMeaning): string
     summary,
     ...(own.length < 3 && syntax.join() !== role ? [`Written as ${codes(syntax)}.`] : []),
     ...shown,
+    ...(values.length ? [valueList(name, values)] : []),
   ].join(' ');
 }
 
@@ -138,7 +148,8 @@ function instructionBlocks({ name, variants }: InstructionExplanation, options: 
     ...paragraph(same[0].description && `${meanings.length > 1 ? `On ${listOf(same)}: ` : ''}${same[0].description}`),
     ...codeBlock(same[0].formula),
   ]);
-  const start = [heading(1, code(name)), ...descriptions];
+  const amd = options.amdDescription?.(main.target, main.name)?.replace(/\s+/g, ' ');
+const start = [heading(1, code(name)), ...descriptions, ...paragraph(amd && `AMD, on ${main.target}: ${amd}`)];
   if (variants.length === 1) {
     const bits = main.processors.length > 1 && !options.brief ? `; the bits below are those of ${main.target}` : '';
     return [
@@ -174,11 +185,14 @@ function termBlocks({ name, category, summary, processors, uses }: Term, { brief
       value.meaning + (tables > 1 && names.length < processors.length ? ` (${shortList(names)})` : ''),
     ];
   });
-  const spellings = groupBy(uses, ({ meaning }) => JSON.stringify([meaning.syntax, meaning.facts])).flatMap((same) =>
-    meaningBlocks({ ...same[0].meaning, values: [] }, [
-      'On',
-      shortList(distinct(same.flatMap((use) => use.processors))),
-    ]),
+  const spellings = groupBy(uses, ({ encodings, meaning }) =>
+    JSON.stringify([encodings, meaning.syntax, meaning.facts]),
+  ).flatMap((same) =>
+    meaningBlocks(
+      { ...same[0].meaning, values: [] },
+      ['On', shortList(distinct(same.flatMap((use) => use.processors)))],
+      ['In', same[0].encodings.join(', ')],
+    ),
   );
   return [
     heading(1, `${code(name)} (${category})`),
@@ -205,7 +219,7 @@ function laneBlocks(name: string, lanes: readonly (number | null)[]): Block[] {
 function lineBlocks(line: LineExplanation, { brief, matrix }: DocumentOptions): Block[] {
   const parts = line.parts.map(({ text, category, role, range, explanation }) => [
     code(text),
-    category === 'mnemonic' ? '' : range ? role : 'default',
+    range ? (category === 'operand' ? role : '') : 'implied',
     explanation,
   ]);
   return [
@@ -226,7 +240,7 @@ function lineBlocks(line: LineExplanation, { brief, matrix }: DocumentOptions): 
   ];
 }
 
-function searchBlocks({ query, suggestions, results }: SearchExplanation): Block[] {
+function searchBlocks({ query, suggestions, results, more }: SearchExplanation): Block[] {
   return [
     ...paragraph(results.length === 0 ? `Nothing is called or described as ${code(query)}.` : ''),
     ...paragraph(suggestions.length ? `Did you mean ${codes(suggestions)}?` : ''),
@@ -234,6 +248,7 @@ function searchBlocks({ query, suggestions, results }: SearchExplanation): Block
       ['Name', 'Meaning'],
       results.map(({ name, summary }) => [code(name), summary]),
     ),
+    ...paragraph(more ? `And ${more} more; add a word or name a processor to narrow them down.` : ''),
   ];
 }
 

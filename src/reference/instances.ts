@@ -42,8 +42,11 @@ const SAMPLES: Readonly<Record<string, readonly string[]>> = {
   vcc: [],
 };
 
+let scratch: Draft | undefined;
+
 function sample(part: Part, texts: readonly string[], words: Words): void {
-  const draft = new Draft();
+scratch ??= new Draft();
+const draft = scratch;
   const found = texts.some((text) => {
     draft.start(words);
     return parses(part, text, draft);

@@ -72,7 +72,12 @@ export interface Term {
   /** Empty where it belongs to no processor in particular. */
   readonly processors: readonly string[];
   /** Each set of spellings and ranges that it has, with where. */
-  readonly uses: readonly { readonly processors: readonly string[]; readonly meaning: PartMeaning }[];
+  readonly uses: readonly {
+    readonly processors: readonly string[];
+    /** Empty where the encoding makes no difference. */
+    readonly encodings: readonly string[];
+    readonly meaning: PartMeaning;
+  }[];
 }
 
 /** A word may be several things: `scc` is a register, and a modifier on gfx90a. */
@@ -117,7 +122,10 @@ export interface SearchExplanation {
   readonly query: string;
   /** Names that the query may be a slip for, or the start of. */
   readonly suggestions: readonly string[];
+  /** The best ones first. */
   readonly results: readonly { readonly name: string; readonly summary: string }[];
+  /** How many more there are. */
+  readonly more: number;
 }
 
 export type Explanation = InstructionExplanation | TermExplanation | LineExplanation | SearchExplanation;

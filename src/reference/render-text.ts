@@ -16,17 +16,26 @@ function wrapped(text: string, width: number): string[] {
   return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, 'g')) ?? [];
 }
 
-/** Only the last column is broken into lines. */
+/** Only the last column is broken into lines. Where it is prose, it goes below a first cell that is very long. */
 function columns(cells: readonly (readonly string[])[], width: number): string[] {
   const rows = cells.map((row) => row.map(plain));
+  const hasProse = rows.some((row) => row[row.length - 1].length > NARROWEST_COLUMN);
+  const sticksOut = (row: readonly string[]): boolean => hasProse && row[0].length > width / 3;
   const widths = rows[0]
     .slice(0, -1)
-    .map((_, column) => rows.reduce((most, row) => Math.max(most, row[column].length), 0) + 2);
+    .map(
+      (_, column) =>
+        rows.reduce((most, row) => Math.max(most, column === 0 && sticksOut(row) ? 0 : row[column].length), 0) + 2,
+    );
   const margin = widths.reduce((sum, one) => sum + one, 2);
   return rows.flatMap((row) => {
-    const start = `  ${widths.map((one, column) => row[column].padEnd(one)).join('')}`;
+    const apart = sticksOut(row);
+    const start = `  ${widths.map((one, column) => (column === 0 && apart ? '' : row[column]).padEnd(one)).join('')}`;
     const lines = wrapped(row[widths.length], Math.max(width - margin, NARROWEST_COLUMN));
-    return lines.map((line, i) => ((i ? ' '.repeat(margin) : start) + line).trimEnd());
+    return [
+      ...(apart ? [`  ${row[0]}`] : []),
+      ...lines.map((line, i) => ((i ? ' '.repeat(margin) : start) + line).trimEnd()),
+    ];
   });
 }
 

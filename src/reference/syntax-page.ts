@@ -27,7 +27,7 @@ import { droppedSince, rowsSince } from './since.ts';
 import { sitePage } from './site.ts';
 
 const INTRODUCTION =
-  'Each row is an instruction with its operands, in order and between commas, and the modifiers that may follow them, in order and between spaces. An operand whose name starts with `v` takes only vector registers, and one that starts with `s` only scalar values. A tag after a colon gives a property, or the type where the mnemonic does not imply it.';
+  'Each row is an instruction with its operands, in order and between commas, and the modifiers that may follow them, in order and between spaces. `vsrc` and `vdst` are vector registers, `ssrc` and `sdst` are scalar, and `src` can be either. A tag after a colon gives a property, or the type where the mnemonic does not imply it.';
 
 /** Gives each distinct meaning a place of its own in the page. */
 class Glossary {
@@ -131,7 +131,7 @@ function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boo
       { kind: 'listing', rows: same.map((row) => glossary.row(formInfo(row))) },
     ]);
   });
-  const tagWords = (tag: string): string => TAG_WORDS[tag] ?? `The type ${typeWords(tag, machine.wave64)}.`;
+  const tagWords = (tag: string): string => TAG_WORDS[tag] ?? `Holds: ${typeWords(tag, machine.wave64)}.`;
   const tags = [...glossary.tags].sort();
   const { name, waveSizes } = machine.processor;
   const scope =

@@ -48,6 +48,12 @@ describe('a name', () => {
     ['vop3p', ['encoding']],
   ])('%s is %j', (name, categories) => expect(explain(name).terms.map(({ category }) => category)).toEqual(categories));
 
+  it('of an offset has a range for each encoding', () => {
+    const { uses } = explain('offset', { mcpu: 'gfx900' }).terms[0];
+    const ranges = Object.fromEntries(uses.map(({ encodings, meaning }) => [encodings, meaning.facts[0].text]));
+    expect(ranges).toMatchObject({ DS: '0 to 65535', FLAT: '0 to 4095', 'GLOBAL,SCRATCH': '-4096 to 4095' });
+  });
+
   it('of another processor says where it is', () => {
     expect(() => explain('s_load_b32', { mcpu: 'gfx900' })).toThrow(/gfx1100 to .*called s_load_dword/);
     expect(() => explain('dlc', { mcpu: 'gfx900' })).toThrow(/gfx1010 to/);
@@ -84,6 +90,10 @@ describe('a line', () => {
     expect(parts[4].lanes.slice(15, 18)).toEqual([14, null, 16]);
     expect(parts[5].explanation).toContain('lanes 0–31');
     expect(parts[6]).toMatchObject({ text: 'bank_mask:0xf', range: null });
+  });
+
+  it('says which banks of registers it selects', () => {
+    expect(said('s_set_vgpr_msb 0x81', 'gfx1250')['0x81']).toMatch(/256 to the first source.*512 to the destination/);
   });
 
   it('says which halves it picks', () => {
@@ -123,11 +133,11 @@ describe('other words', () => {
   });
 
   it('get suggestions', () => {
-    expect(explain('v_fmca_f32').suggestions).toHaveLength(1);
+    expect(explain('v_fmca_f32').suggestions).toContain('v_fma_f32');
     expect(explain('s_cbranch_vcc').suggestions).toEqual(['s_cbranch_vccz', 's_cbranch_vccnz']);
     expect(gfxisa('explain bank_msk')).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('Did you mean bank_mask?'),
+      stderr: expect.stringContaining('Did you mean bank_mask'),
     });
   });
 

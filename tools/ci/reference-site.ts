@@ -41,7 +41,7 @@ try {
   const shown = page.locator('.listing tr:not([hidden])');
   assert.match((await shown.allTextContents()).join('\n'), /v_bcnt_u32_b32/);
   assert.ok((await shown.count()) < 20, 'the search leaves too many rows');
-  await shown.last().locator('a').nth(2).click();
+  await shown.last().locator('a').nth(1).click();
   assert.match(await page.innerText('#panel'), /Registers/);
   await shoot('search');
   await page.keyboard.press('Escape');
