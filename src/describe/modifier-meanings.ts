@@ -4,7 +4,7 @@ import { fieldWidth, newWords, readField, type Words } from '../model/bits.ts';
 import type { Modifier, Part } from '../operands/part.ts';
 import { bitListWords } from './bit-lists.ts';
 import { dppLanes, runsOf, swizzleLanes } from './lanes.ts';
-import { distinct, factsFrom, type NamedValue, type PartMeaning, type Reading, sentence } from './meaning.ts';
+import { factsFrom, type NamedValue, type PartMeaning, type Reading, sentence } from './meaning.ts';
 import { type ModifierEntry, modifierKey, numberRange } from './modifier-entries.ts';
 import { MODIFIER_WORDS, NUMBER_WORDS } from './modifier-words.ts';
 import { parses } from './probe.ts';
@@ -156,12 +156,14 @@ export const MODIFIER_MEANINGS: Readonly<Record<string, Kind>> = {
   },
   dppControl: {
     offer({ modifier }) {
-      const names = ['quad_perm:[0,1,2,3]', ...namesIn(modifier, 'dpp')].filter((name) => parses(modifier, name));
-      const syntax = distinct(names.map((name) => name.split(':')[0])).map((stem) => {
-        const amounts = names.flatMap((name) => (name.startsWith(`${stem}:`) ? name.slice(stem.length + 1) : []));
-        if (stem === 'quad_perm') return `${stem}:[A,B,C,D]`;
-        return amounts.length ? `${stem}:${runsOf(amounts.map(Number), '|')}` : stem;
-      });
+      const amounts = new Map<string, number[]>();
+      for (const [stem, amount] of namesIn(modifier, 'dpp').map((name) => name.split(':'))) {
+        if (!amounts.get(stem)?.push(Number(amount))) amounts.set(stem, amount ? [Number(amount)] : []);
+      }
+      const named = [...amounts]
+        .filter(([stem, [first]]) => parses(modifier, first === undefined ? stem : `${stem}:${first}`))
+        .map(([stem, numbers]) => (numbers.length ? `${stem}:${runsOf(numbers, '|')}` : stem));
+      const syntax = [...(parses(modifier, 'quad_perm:[0,1,2,3]') ? ['quad_perm:[A,B,C,D]'] : []), ...named];
       const general = (spelling: string): string => spelling.replace(/:\d+[–|].*/, ':N');
       return { syntax, values: syntax.map(general).map(namedValue) };
     },

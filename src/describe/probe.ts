@@ -28,6 +28,16 @@ export function perPart<Kind extends Part, T>(find: (part: Kind) => T): (part: K
   };
 }
 
+/** For what follows from a part's description alone, and so is the same in all tables that have the part. */
+function perSpec<Kind extends Part, T>(find: (part: Kind) => T): (part: Kind) => T {
+  const found = new Map<string, T>();
+  return perPart((part: Kind) => {
+    const key = JSON.stringify(part.spec);
+    if (!found.has(key)) found.set(key, find(part));
+    return found.get(key) as T;
+  });
+}
+
 /** The least and greatest number that can follow `prefix`. */
 export function rangeOf(part: Part, prefix = ''): [number, number] {
   const furthest = (sign: number): number => {
@@ -55,12 +65,12 @@ export function widthOf(source: Source): number {
 }
 
 /** Of `v`, `a` and `s`, the numbered registers that an operand can be. */
-export const banksOf = /* @__PURE__ */ perPart((source: Source): string[] =>
+export const banksOf = /* @__PURE__ */ perSpec((source: Source): string[] =>
   ['v', 'a', 's'].filter((bank) => parses(source, registerText(source, bank, 0))),
 );
 
 /** How a source's value can be changed on its way in, with `x` for the source. */
-export const inputModifiersOf = /* @__PURE__ */ perPart((part: Part): string[] => {
+export const inputModifiersOf = /* @__PURE__ */ perSpec((part: Part): string[] => {
   if (!(part instanceof Source) || !(part.spec.fields.neg ?? part.spec.fields.sext)) return [];
   const register = registerText(part, banksOf(part)[0], 0);
   return ['-x', '|x|', 'sext(x)'].filter((form) => parses(part, form.replace(/\bx\b/, register)));

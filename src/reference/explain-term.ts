@@ -180,7 +180,9 @@ export function termsFor(speakers: readonly Speaker[], written: string): Term[] 
     ...everywhere(
       'type',
       name,
-      TYPE_PATTERN.test(name) && name.length < 10 ? `The type of an operand that holds: ${typeWords(name, true)}.` : undefined,
+      TYPE_PATTERN.test(name) && name.length < 10
+        ? `The type of an operand that holds: ${typeWords(name, true)}.`
+        : undefined,
     ),
     ...everywhere('encoding', upper, entryOf(ENCODING_WORDS, upper)),
   ];

@@ -21,8 +21,6 @@ export interface DocumentOptions {
   readonly brief?: boolean | undefined;
   /** `A`, `B`, `C`, `D` or `index`: shows that matrix element by element. */
   readonly matrix?: string | undefined;
-/** Finds what AMD's specification says of an instruction, by processor and AMD's name. */
-readonly amdDescription?: (target: string, name: string) => string | undefined;
 }
 
 const LANES_IN_A_LINE = 16;
@@ -148,8 +146,7 @@ function instructionBlocks({ name, variants }: InstructionExplanation, options: 
     ...paragraph(same[0].description && `${meanings.length > 1 ? `On ${listOf(same)}: ` : ''}${same[0].description}`),
     ...codeBlock(same[0].formula),
   ]);
-  const amd = options.amdDescription?.(main.target, main.name)?.replace(/\s+/g, ' ');
-const start = [heading(1, code(name)), ...descriptions, ...paragraph(amd && `AMD, on ${main.target}: ${amd}`)];
+  const start = [heading(1, code(name)), ...descriptions];
   if (variants.length === 1) {
     const bits = main.processors.length > 1 && !options.brief ? `; the bits below are those of ${main.target}` : '';
     return [

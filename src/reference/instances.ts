@@ -45,8 +45,8 @@ const SAMPLES: Readonly<Record<string, readonly string[]>> = {
 let scratch: Draft | undefined;
 
 function sample(part: Part, texts: readonly string[], words: Words): void {
-scratch ??= new Draft();
-const draft = scratch;
+  scratch ??= new Draft();
+  const draft = scratch;
   const found = texts.some((text) => {
     draft.start(words);
     return parses(part, text, draft);

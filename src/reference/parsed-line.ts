@@ -70,5 +70,11 @@ export function encoded({ form, words, size }: ParsedLine, text: string): Encode
   const hex = Array.from(words.subarray(0, size / 4), (word) =>
     (word >>> 0).toString(16).toUpperCase().padStart(8, '0'),
   );
-  return { text, words: hex, get fields() { return fieldsOf(form.encoding, words, size); } };
+  return {
+    text,
+    words: hex,
+    get fields() {
+      return fieldsOf(form.encoding, words, size);
+    },
+  };
 }

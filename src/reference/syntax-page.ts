@@ -115,7 +115,7 @@ function registerBlocks({ processor, table: own }: Machine): Block[] {
 
 export function titleOf(machine: Machine, base: Machine | undefined): string {
   const { name, architecture } = machine.processor;
-  return `Syntax of ${name} (${architecture.title})${base ? ` since ${base.processor.name}` : ''}`;
+  return `Syntax of ${name}${base ? ` since ${base.processor.name}` : ''}: ${architecture.title}`;
 }
 
 /** A terminal has no links to follow, so it gets the rows and one line for each name in them. */

@@ -17,13 +17,13 @@ import { everyMachine, instancesOf } from './row-instances.ts';
 
 /** What the hardware has and LLVM 22 refuses, as patterns of a processor and a line. */
 const LLVM_LACKS: readonly RegExp[] = [
-  /^gfx[89]\S* [sv]_mov_fed_b32/,
+  /^gfx[6-9]\S* [sv]_mov_fed_b32/,
   /^gfx6\w* buffer_atomic_rsub/,
   / v_add3_u32\w* .* clamp/,
 ];
 
 /** Where LLVM 22 takes a modifier and leaves its bit clear. */
-const LLVM_DROPS = /^gfx10\w+ buffer_atomic_.* dlc$/;
+const LLVM_DROPS = /^gfx10\w+ buffer_atomic_.* dlc$|^gfx9\S+ v_interp_p2_f16 .* op_sel:\[.,1/;
 
 const { values: options, positionals: only } = parseArgs({
   options: { vectors: { type: 'string' } },

@@ -1,7 +1,7 @@
 import { SourceText } from '../../asm/source-text.ts';
 import { InputError, SourceError, UsageError } from '../../base/errors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
-import { amdDescription } from '../../node/installed-specs.ts';
+
 import { explain } from '../../reference/explain.ts';
 import { explanationDocument } from '../../reference/explanation-document.ts';
 import type { Explanation } from '../../reference/records.ts';
@@ -53,14 +53,10 @@ search the descriptions. Without --mcpu the answer spans all processors.`,
     if (options.json) output.text(`${JSON.stringify(explanation)}\n`);
     else if (isMiss)
       throw new InputError(render(explanationDocument(explanation, options), 'text').replace(/\s+/g, ' ').trim());
-    else output.text(render(explanationDocument(explanation, { ...options, amdDescription: installedDescription }), format, terminalText()));
+    else output.text(render(explanationDocument(explanation, options), format, terminalText()));
     return isMiss ? EXIT.badInput : EXIT.fine;
   },
 });
-
-function installedDescription(target: string, name: string): string | undefined {
-return amdDescription(parseMcpu(target).processor, name);
-}
 
 function checkMatrix(explanation: Explanation, name: string): void {
   if (explanation.kind === 'search') return;
