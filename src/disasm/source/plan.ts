@@ -87,6 +87,10 @@ export class Plan {
   }
 
   #alignKernels(): void {
+    // Graphics shaders have no descriptors, and need the same alignment.
+    for (const { section, address } of this.object.abi === 'hsa' ? [] : this.object.functions) {
+      this.sheets.get(section)?.alignments.set(address - section.address, KERNEL_ALIGNMENT);
+    }
     for (const kernel of this.object.kernels) {
       const sheet = this.sheets.get(kernel.section);
       const start = startOf(kernel) - kernel.section.address;

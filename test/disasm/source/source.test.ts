@@ -155,6 +155,11 @@ describe('references follow an edit', () => {
     expect(source).toContain('"a table":\n\t.long 0xBF820001, 0xBF820002');
   });
 
+  test('shaders without descriptors stay aligned', () => {
+    const shader = (name: string) => `.p2align 8\n.type ${name},@function\n${name}: ${EDIT}\ns_endpgm\n`;
+    expectEditable(`.amdgcn_target "amdgcn-amd-amdpal--gfx1030"\n${shader('vertex')}${shader('pixel')}`, 'gfx1030');
+  });
+
   test('the entries of .eh_frame', () => {
     const frames = '.section .eh_frame,"a"\n.long 4, 0\n.long 12, 12, k-., .Lend-k\n.long 0';
     expectEditable(`${kernel('first', `${EDIT}\n`.repeat(40))}${kernel('k', EDIT)}.Lend:\n${frames}`);
