@@ -15,7 +15,6 @@ export class Attempts {
   readonly #line = new Line();
   readonly #draft = new Draft();
   #count = 0;
-  #hasReadAll = false;
 
   constructor(machine: Machine, mnemonic: string, scope: Scope) {
     const candidates = candidatesFor(machine, mnemonic);
@@ -35,22 +34,15 @@ export class Attempts {
     const line = this.#line;
     line.at = 1;
     this.#draft.tokens.fill(-1);
-    const isWhole = candidate.parse(line, this.#draft);
-    this.#hasReadAll = isWhole || candidate.progress > this.#count;
-    if (isWhole || line.errorToken >= this.#count) return true;
+    if (candidate.parse(line, this.#draft) || line.errorToken >= this.#count) return true;
     // Once all parts are read, what is left to fail is their combination, which a later modifier may mend.
-    return this.#hasReadAll && !this.#blamesLast(candidate);
+    return candidate.progress > this.#count && !this.#blamesLast(candidate);
   }
 
   /** After `canGoOn`: the last part that starts at or before a token. */
-  partAt({ form }: Candidate, token: number): Part | undefined {
-    const { tokens } = this.#draft;
-    return [...form.operands, ...form.modifiers].findLast((_, i) => tokens[i] >= 0 && tokens[i] <= token);
-  }
-
-  /** After `canGoOn`: whether a token belongs to a part, or else comes after all that were read. */
-  isInPart(token: number): boolean {
-    return token < this.#count || !this.#hasReadAll;
+  partAt({ form }: Candidate, token: number): { part: Part; start: number } | undefined {
+    const parts = [...form.operands, ...form.modifiers].map((part, i) => ({ part, start: this.#draft.tokens[i] }));
+    return parts.findLast(({ start }) => start >= 0 && start <= token);
   }
 
   /** A rule over several operands, such as the limit of the constant bus, holds whatever follows. */

@@ -7,12 +7,21 @@ import {
 import { directiveNames, kernelDirectives } from '../asm/assemble-program.ts';
 import type { Machine } from '../codec/machine.ts';
 import { distinct } from '../describe/meaning.ts';
+import { COLON, COMMA } from '../lexer/tokens.ts';
 import { PROCESSORS } from '../model/processors.ts';
 import { Attempts } from './attempts.ts';
 import { isSymbolKey, macroKey, namesIn } from './names.ts';
-import { mnemonicOffers, type Offer, partnerOffers, partOffers, suffixOffers } from './offers.ts';
+import {
+  mnemonicOffers,
+  type Offer,
+  type PartOffers,
+  partnerOffers,
+  partOffers,
+  rowsFor,
+  suffixOffers,
+} from './offers.ts';
 import { rangeOf, type SourceFile } from './source-file.ts';
-import { isOperation } from './statement.ts';
+import { endsValue, isOperation, lastHalf, nestingOf, type Span, type Token } from './statement.ts';
 import type { View } from './workspace.ts';
 
 const [DESCRIPTOR_START, DESCRIPTOR_END] = ['.amdhsa_kernel', '.end_amdhsa_kernel'];
@@ -72,36 +81,41 @@ function statementOffers(view: View, line: number, written: string): Offer[] {
   ];
 }
 
-/** `before` is the code up to the word that is being written. */
-function operandOffers(view: View, line: number, machine: Machine, before: string): Offer[] {
+/** After a macro's argument or a slip the parser cannot tell where it is, so the commas must. */
+function offersByPosition({ operands, modifiers }: PartOffers, before: readonly Token[], symbols: Offer[]): Offer[] {
+  const { commas, depth } = nestingOf(before);
+  const last = before[before.length - 1];
+  const isValue = ({ kind }: Offer): boolean => kind === CompletionItemKind.EnumMember;
+  if (depth > 0 || last.kind === COLON)
+    return [...[...(operands[commas] ?? []), ...modifiers].filter(isValue), ...symbols];
+  if (before.length === 1 || last.kind === COMMA) return [...symbols, ...(operands[commas] ?? [])];
+  return endsValue(last) ? modifiers.filter((offer) => !isValue(offer)) : symbols;
+}
+
+function operandOffers(view: View, line: number, start: number, machine: Machine): Offer[] {
   const { file, project } = view;
-  const mnemonic = file.statement(line).head;
-  const attempts = new Attempts(machine, mnemonic, project.scopeAt(file, line, true));
-  if (/::\s*$/.test(before)) return partnerOffers(machine, mnemonic);
-  const second = /::\s*(\w+)/.exec(before)?.[1].toLowerCase();
-  const offers = partOffers(machine, second ?? mnemonic);
+  const { head, code, tokens } = file.statement(line);
+  const before = code.slice(0, start);
+  if (/::\s*$/.test(before)) return partnerOffers(machine, head);
+  const half = lastHalf(tokens.filter(({ end }) => end <= start));
+  const offers = partOffers(machine, half[0].text.toLowerCase());
   const symbols = symbolOffers(view, line);
-  attempts.read(before);
+  const attempts = new Attempts(machine, head, project.scopeAt(file, line, true)).read(before);
   const alive = attempts.candidates.filter((candidate) => attempts.canGoOn(candidate));
-  // After a macro's argument or a slip, the parser cannot tell where it is.
-  if (alive.length === 0) return offers.length > 0 ? [...symbols, ...offers] : [];
+  if (alive.length === 0) return offersByPosition(offers, half, symbols);
   const takes = (text: string): boolean => {
     attempts.read(before + text);
     return alive.some((candidate) => attempts.canGoOn(candidate));
   };
-  if (alive.every(({ form }) => form.branch !== undefined) && !offers.some(({ label }) => takes(label))) {
-    return symbols.filter(({ kind, label }) => kind === CompletionItemKind.Reference && takes(label));
-  }
-  // An address is hardly ever meant as a constant unless a suffix follows, so local labels are left to branches.
-  const values = symbols.filter(({ kind, label }) => kind === CompletionItemKind.Constant || !label.startsWith('.L'));
+  const valid = offers.all.filter(({ label }) => !(label.endsWith('(') && before.includes(label)) && takes(label));
+  const isBranch = alive.every(({ form }) => form.branch !== undefined);
   const takesNumber = takes('0') || takes('1');
-  const fitting = values.filter(
-    ({ kind, label, detail }) => takes(label) || (takesNumber && kind === CompletionItemKind.Constant && !detail),
-  );
-  const [numbered, words] = [true, false].map((wanted) =>
-    offers.filter(({ label }) => /^[vsa][\d[]/.test(label) === wanted && takes(label)),
-  );
-  return [...words, ...fitting, ...numbered];
+  const names = symbols.filter(({ kind, label, detail }) => {
+    // The address of a local label is hardly ever meant as a constant.
+    if (kind === CompletionItemKind.Reference) return (isBranch || !label.startsWith('.L')) && takes(label);
+    return !isBranch && (detail === undefined ? takesNumber : takes(label));
+  });
+  return [...valid.filter(({ isNumbered }) => !isNumbered), ...names, ...valid.filter(({ isNumbered }) => isNumbered)];
 }
 
 function targetOffers(before: string): Offer[] {
@@ -124,10 +138,9 @@ function parameterOffers({ file }: View, line: number): Offer[] {
 export function offersAt(view: View, line: number, start: number, written: string): Offer[] {
   const { file, project } = view;
   const statement = file.statement(line);
-  const { text, code, tokens, comments, head } = statement;
-  const isInside = ({ start: from, end }: { start: number; end: number }): boolean => from < start && start <= end;
-  const closed = (span: { start: number; end: number }): boolean =>
-    span.end === start && /(\*\/|.")$/.test(text.slice(span.start, span.end));
+  const { text, tokens, comments, head } = statement;
+  const isInside = ({ start: from, end }: Span): boolean => from < start && start <= end;
+  const closed = (span: Span): boolean => span.end === start && /(\*\/|.")$/.test(text.slice(span.start, span.end));
   const texts = [...comments, ...tokens.filter((token) => token.text[0] === '"')];
   if (file.isMetadata(line) || file.isListing) return [];
   if (texts.some((span) => isInside(span) && !closed(span))) return targetOffers(text.slice(0, start));
@@ -137,8 +150,8 @@ export function offersAt(view: View, line: number, start: number, written: strin
   if (head === '.macro' || text[start - 1] === '@') return [];
   if (!isOperation(statement) || project.defines(macroKey(tokens[0].text))) return symbolOffers(view, line);
   const machines = project.speakersAt(file, line).map(({ machine }) => machine);
-  const machine = machines.find((one) => partOffers(one, head).length > 0);
-  return machine ? operandOffers(view, line, machine, code.slice(0, start)) : [];
+  const machine = machines.find((one) => rowsFor(one, head).length > 0);
+  return machine ? operandOffers(view, line, start, machine) : [];
 }
 
 /** Whether the letters that were written come in this order in a label. Editors narrow and rank further. */

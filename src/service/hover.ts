@@ -3,7 +3,7 @@ import { demangle } from '../demangle/demangle.ts';
 import { counted, distinct } from '../describe/meaning.ts';
 import type { Integer } from '../lexer/operators.ts';
 import { WORD } from '../lexer/tokens.ts';
-import { namesOf, type Speaker } from '../reference/audience.ts';
+import type { Speaker } from '../reference/audience.ts';
 import { type Block, code, codeBlock, facts, paragraph } from '../reference/document.ts';
 import { explainInstruction } from '../reference/explain-instruction.ts';
 import { explainOn } from '../reference/explain-line.ts';
@@ -25,8 +25,8 @@ export interface Hover {
 
 const MOST_COMMENT_LINES = 20;
 
-export function numberText(value: Integer): string {
-  return value < 0 || value < 10 ? String(value) : `${value} (0x${value.toString(16)})`;
+function numberText(value: Integer): string {
+  return value < 10 ? String(value) : `${value} (0x${value.toString(16)})`;
 }
 
 /** The line of a definition, with the comments right above it. */
@@ -73,9 +73,14 @@ function nameBlocks(view: View, mention: Mention): Block[] {
   ];
 }
 
+/** A hover has little room, so its headings are no larger than its text. */
+function compact(blocks: readonly Block[]): Block[] {
+  return blocks.flatMap((block) => (block.kind === 'heading' ? paragraph(block.text) : block));
+}
+
 function partBlocks(explanation: LineExplanation, part: LinePart, register: string | undefined): Block[] {
   // Only the whole document draws lanes.
-  if (part.lanes) return explanationDocument({ ...explanation, parts: [part] }, { brief: true });
+  if (part.lanes) return compact(explanationDocument({ ...explanation, parts: [part] }, { brief: true }));
   const meant = register && !part.text.includes(register) ? `, which is ${code(register)}` : '';
   return [
     ...paragraph(`${code(part.text)}${meant}: the ${part.category} ${code(part.name)}`),
@@ -91,12 +96,7 @@ function lineHover(
   const statement = file.statement(line);
   const scope = project.scopeAt(file, line);
   for (const { machine } of speakers) {
-    const explanation = explainOn(
-      machine,
-      statement.code,
-      namesOf([speakers.find((one) => one.machine === machine) as Speaker]),
-      scope,
-    );
+    const explanation = explainOn(machine, statement.code, [machine.processor.name], scope);
     if (!explanation) continue;
     const spans = explanation.parts.flatMap((part) => (part.range ? { ...part.range, part } : []));
     const span = spanAt(spans, character);
@@ -104,10 +104,8 @@ function lineHover(
     const range = rangeOf(line, span);
     if (span.part.category === 'mnemonic') {
       const parts = explanation.parts.filter((part) => part !== span.part);
-      const [title, ...rest] = explanationDocument({ ...explanation, parts, matrix: null }, {});
-      // A hover has little room, so what the instruction does comes first, and the title is no larger than the text.
-      const text = title.kind === 'heading' ? title.text : '';
-      return { blocks: [...paragraph(text), ...paragraph(span.part.explanation), ...rest], range };
+      const [title, ...rest] = compact(explanationDocument({ ...explanation, parts, matrix: null }, {}));
+      return { blocks: [title, ...paragraph(span.part.explanation), ...rest], range };
     }
     const named = registersIn(statement, machine, scope).filter(
       ({ start, end }) => span.start <= start && end <= span.end,
@@ -128,12 +126,8 @@ function wordHover({ file }: View, { line, character }: Position, speakers: read
   const explanation = terms.length
     ? ({ kind: 'term', name: word.text, terms } as const)
     : explainInstruction(speakers, word.text.toLowerCase());
-  const blocks = explanation && explanationDocument(explanation, { brief: true });
   return (
-    blocks && {
-      blocks: blocks.map((one) => (one.kind === 'heading' ? { ...one, level: 3 } : one)),
-      range: rangeOf(line, word),
-    }
+    explanation && { blocks: compact(explanationDocument(explanation, { brief: true })), range: rangeOf(line, word) }
   );
 }
 

@@ -3,7 +3,7 @@
 import { CompletionItemKind } from 'vscode-languageserver-types';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { distinct, type PartMeaning } from '../describe/meaning.ts';
-import { banksOf, registerText, widthOf } from '../describe/probe.ts';
+import { banksOf, parses, registerText, widthOf } from '../describe/probe.ts';
 import { registerWords } from '../describe/register-words.ts';
 import { VGPRS_IN_BANK } from '../operands/register-file.ts';
 import { Source } from '../operands/source.ts';
@@ -16,6 +16,8 @@ export interface Offer {
   readonly kind: CompletionItemKind;
   /** Prose, in which backticks mark code. */
   readonly detail?: string | undefined;
+  /** Whether it is one of the hundreds of registers that only a number tells apart. */
+  readonly isNumbered?: true;
 }
 
 const WIDEST_VARYING = 4;
@@ -56,7 +58,7 @@ export function rowsFor(machine: Machine, written: string): Row[] {
 
 function wordOffers({ syntax, registers, values, summary, category }: PartMeaning): Offer[] {
   // A spelling gives the words that open its pieces: `vmcnt(`, `row_shl:`, `glc`, `off`.
-  const spelt = syntax.flatMap((text) => text.match(/(?<![\w[])(?![vsa](?:[N[A-Z]))[a-z]\w*[:(]?/g) ?? []);
+  const spelt = syntax.flatMap((text) => text.match(/(?<![\w.[])(?![vsa]\[)[a-z][a-z\d_]*\b[:(]?/g) ?? []);
   const isSpelt = (name: string): boolean =>
     spelt.some((word) => word.replace(/[:(]$/, '') === name.replace(/:.*/, ''));
   const meaningOf = (word: string): string | undefined =>
@@ -71,36 +73,45 @@ function wordOffers({ syntax, registers, values, summary, category }: PartMeanin
   ];
 }
 
-function numberedRegisters(source: Source, { syntax }: PartMeaning): string[] {
+function numberedRegisters(source: Source, { syntax }: PartMeaning): Offer[] {
   const varies = syntax.some((text) => text.includes(':M]'));
   const widths = varies ? Array.from({ length: WIDEST_VARYING }, (_, i) => i + 1) : [widthOf(source)];
   const firsts = Array.from({ length: VGPRS_IN_BANK }, (_, first) => first);
   return banksOf(source)
     .flatMap((bank) => widths.flatMap((width) => firsts.map((first) => registerText(source, bank, first, width))))
-    .flatMap((text) => (text.endsWith('.l') ? [text, text.replace(/l$/, 'h')] : text));
+    .flatMap((text) => (text.endsWith('.l') ? [text, text.replace(/l$/, 'h')] : text))
+    .filter((text) => parses(source, text))
+    .map((label) => ({ label, kind: CompletionItemKind.Variable, isNumbered: true }));
 }
 
-function offersOfRow(row: Row): Offer[] {
-  const { operandMeanings, modifierMeanings } = formInfo(row);
-  const numbered = row.operands.flatMap(({ uses }, i) =>
-    distinct(uses.map(({ part }) => part)).flatMap((part) =>
-      part instanceof Source ? numberedRegisters(part, operandMeanings[i]) : [],
-    ),
-  );
-  return [
-    ...[...modifierMeanings, ...operandMeanings].flatMap(wordOffers),
-    ...distinct(numbered).map((label) => ({ label, kind: CompletionItemKind.Variable })),
-  ];
+/** What the parts of an instruction might take, in any of its forms. */
+export interface PartOffers {
+  /** By position. */
+  readonly operands: readonly (readonly Offer[])[];
+  readonly modifiers: readonly Offer[];
+  readonly all: readonly Offer[];
 }
 
-const knownOffers = /* @__PURE__ */ perMachine(() => new Map<string, Offer[]>());
+function findPartOffers(rows: readonly Row[]): PartOffers {
+  const operands: Offer[][] = [];
+  const modifiers: Offer[] = [];
+  for (const row of rows) {
+    const { operandMeanings, modifierMeanings } = formInfo(row);
+    modifiers.push(...modifierMeanings.flatMap(wordOffers));
+    for (const [i, meaning] of operandMeanings.entries()) {
+      const sources = distinct(row.operands[i].uses.map(({ part }) => part)).filter((part) => part instanceof Source);
+      const numbered = sources.flatMap((source) => numberedRegisters(source, meaning));
+      operands[i] = [...(operands[i] ?? []), ...wordOffers(meaning), ...numbered];
+    }
+  }
+  return { operands, modifiers, all: distinct([...modifiers, ...operands.flat()], ({ label }) => label) };
+}
 
-/** All that any part of an instruction might take. */
-export function partOffers(machine: Machine, mnemonic: string): Offer[] {
-  const offers =
-    knownOffers(machine).get(mnemonic) ??
-    distinct(rowsFor(machine, mnemonic).flatMap(offersOfRow), ({ label }) => label);
-  if (offers.length > 0) knownOffers(machine).set(mnemonic, offers);
+const knownOffers = /* @__PURE__ */ perMachine(() => new Map<string, PartOffers>());
+
+export function partOffers(machine: Machine, mnemonic: string): PartOffers {
+  const offers = knownOffers(machine).get(mnemonic) ?? findPartOffers(rowsFor(machine, mnemonic));
+  if (offers.all.length > 0) knownOffers(machine).set(mnemonic, offers);
   return offers;
 }
 

@@ -6,11 +6,12 @@ import { COMMA, EQUALS } from '../lexer/tokens.ts';
 import type { Part } from '../operands/part.ts';
 import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
 import { formInfo, type Row } from '../reference/rows.ts';
+import type { Candidate } from '../syntax/candidate.ts';
 import { Attempts } from './attempts.ts';
 import { definitionText } from './hover.ts';
 import { type MacroBlock, namesIn } from './names.ts';
 import { rowsFor } from './offers.ts';
-import type { Token } from './statement.ts';
+import { endsValue, lastHalf, nestingOf, type Token } from './statement.ts';
 import type { View } from './workspace.ts';
 
 interface Piece {
@@ -40,16 +41,6 @@ function rowSignature(machine: Machine, row: Row): SignatureInformation {
   return signatureOf(mnemonic, pieces, plain(descriptionOf(machine, instruction)?.summary ?? ''));
 }
 
-/** The commas outside all brackets. */
-function commasIn(tokens: readonly Token[]): number {
-  let depth = 0;
-  return tokens.filter(({ kind, text }) => {
-    if ('([{'.includes(text)) depth++;
-    else if (')]}'.includes(text)) depth--;
-    return kind === COMMA && depth === 0;
-  }).length;
-}
-
 function macroHelp({ name, parameters }: MacroBlock, before: readonly Token[]): SignatureHelp {
   const pieces = parameters.map((text, i) => ({ separator: i ? ', ' : ' ', text }));
   const own = before.slice(
@@ -58,7 +49,7 @@ function macroHelp({ name, parameters }: MacroBlock, before: readonly Token[]): 
       before.findLastIndex(({ kind }) => kind === COMMA),
     ) + 1,
   );
-  const activeParameter = own[1]?.kind === EQUALS ? parameters.indexOf(own[0].text) : commasIn(before);
+  const activeParameter = own[1]?.kind === EQUALS ? parameters.indexOf(own[0].text) : nestingOf(before).commas;
   return {
     signatures: [signatureOf(name.name, pieces, definitionText(name))],
     activeSignature: 0,
@@ -84,37 +75,42 @@ export function signatureHelp({ file, project }: View, { line, character }: Posi
   const macro = project.files.flatMap((one) => namesIn(one).macros).find(({ name }) => name.name === tokens[0].text);
   if (macro) return macroHelp(macro, before);
 
-  const pairAt = before.findLastIndex(({ text }, i) => text === ':' && before[i - 1].text === ':');
-  const written = pairAt < 0 ? head : (before[pairAt + 1]?.text.toLowerCase() ?? '');
+  const half = lastHalf(before);
+  const written = half[0]?.text.toLowerCase() ?? '';
   const machine = project.speakersAt(file, line).find((one) => rowsFor(one.machine, written).length > 0)?.machine;
   if (!machine) return undefined;
   const attempts = new Attempts(machine, head, project.scopeAt(file, line));
-  const hasSuffix = withoutSuffix(written) !== written;
   const rows = rowsFor(machine, written).filter(({ forms, syntax }) =>
-    hasSuffix
-      ? attempts.candidates.some(({ form }) => forms.includes(form))
-      : !syntax.encoding.endsWith(pairAt < 0 ? 'Y' : 'X'),
+    withoutSuffix(written) === written
+      ? !syntax.encoding.endsWith(half.length === before.length ? 'Y' : 'X')
+      : attempts.candidates.some(({ form }) => forms.includes(form)),
   );
   if (rows.length === 0) return undefined;
 
-  // The word at the cursor may be unfinished, so the forms are first tried with it, and then without.
   const last = before[before.length - 1];
   const isInToken = last.end >= character && last.kind !== COMMA;
   const token = before.length - Number(isInToken);
+  const { commas, depth } = nestingOf(half);
   const signatures = rows.map((row) => rowSignature(machine, row));
-  for (const end of isInToken ? [last.end, last.start] : [character]) {
-    attempts.read(code.slice(0, end));
-    const candidate = attempts.candidates.find((one) => attempts.canGoOn(one));
-    if (!candidate) continue;
+  const helpWith = (candidate: Candidate): SignatureHelp[] => {
+    if (!attempts.canGoOn(candidate)) return [];
     const activeSignature = Math.max(
       0,
       rows.findIndex(({ forms }) => forms.includes(candidate.form)),
     );
-    const row = rows[activeSignature];
-    const index = indexOfPart(row, attempts.partAt(candidate, token), last.text);
+    const found = attempts.partAt(candidate, token);
+    const index = indexOfPart(rows[activeSignature], found?.part, last.text);
     // After the last operand, or a modifier, comes the next modifier.
-    const movesOn = !attempts.isInPart(token) && index + 1 < row.operands.length + row.modifiers.length;
-    if (index >= 0) return { signatures, activeSignature, activeParameter: index + Number(movesOn) };
+    const movesOn = !isInToken && depth === 0 && endsValue(last) && found?.start !== token;
+    const hasModifiers = rows.some(({ modifiers }) => modifiers.length > 0);
+    return index < 0 ? [] : [{ signatures, activeSignature, activeParameter: index + Number(movesOn && hasModifiers) }];
+  };
+  // The word at the cursor may be unfinished, so the forms are first tried with it, and then without.
+  for (const end of isInToken ? [last.end, last.start] : [character]) {
+    const helps = attempts.read(code.slice(0, end)).candidates.flatMap(helpWith);
+    const hasPart = (help: SignatureHelp): boolean =>
+      !!signatures[help.activeSignature ?? 0].parameters?.[help.activeParameter ?? 0];
+    if (helps.length > 0) return helps.find(hasPart) ?? helps[0];
   }
-  return { signatures, activeSignature: 0, activeParameter: commasIn(before.slice(pairAt + 1)) };
+  return { signatures, activeSignature: 0, activeParameter: commas };
 }

@@ -1,7 +1,7 @@
 // One line of source as tokens. All columns count UTF-16 units, as editors do.
 import { utf8Bytes } from '../base/output.ts';
 import { Line } from '../lexer/line.ts';
-import { COLON, END, EQUALS, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
+import { COLON, COMMA, END, EQUALS, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
 import { MAX_LINE_LENGTH } from './limits.ts';
 
 export interface Span {
@@ -86,6 +86,26 @@ export function readStatement(whole: string, startsInComment = false): Statement
 /** Whether it can only be an instruction or the use of a macro. */
 export function isOperation({ head }: Statement): boolean {
   return /^[a-z_$]/.test(head);
+}
+
+/** How many commas stand outside all brackets, and how many brackets are left open. */
+export function nestingOf(tokens: readonly Token[]): { commas: number; depth: number } {
+  let [commas, depth] = [0, 0];
+  for (const { kind, text } of tokens) {
+    if ('([{'.includes(text)) depth++;
+    else if (')]}'.includes(text)) depth--;
+    else if (kind === COMMA && depth === 0) commas++;
+  }
+  return { commas, depth };
+}
+
+export function endsValue({ text }: Token): boolean {
+  return /[\w)\]|]$/.test(text);
+}
+
+/** The tokens after the `::` of a dual-issue instruction, or else all. */
+export function lastHalf(tokens: readonly Token[]): readonly Token[] {
+  return tokens.slice(tokens.findLastIndex(({ kind }, i) => kind === COLON && tokens[i - 1]?.kind === COLON) + 1);
 }
 
 /** A name without its quotes, if it has any. */
