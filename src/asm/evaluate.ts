@@ -4,7 +4,7 @@ import { MINUS, PLUS } from '../lexer/tokens.ts';
 import type { Processor } from '../model/processors.ts';
 import type { FunctionCall } from './functions.ts';
 import { MAX_EVALUATION_DEPTH } from './limits.ts';
-import { type AsmSymbol, Reference } from './symbol.ts';
+import { AsmSymbol, Reference } from './symbol.ts';
 
 /** `plus - minus + constant`, where the symbols are labels or undefined. With a `problem` it means nothing. */
 export interface Value {
@@ -42,7 +42,7 @@ export class Evaluator {
     this.processor = processor;
   }
 
-  /** With `keepsAliases`, a relocation can name a symbol that is set to an address and that other objects see. */
+  /** With `keepsAliases`, a symbol that is set to an address is as global or as local as it says itself. */
   evaluate(expression: Expression, depth = 0, keepsAliases = false): Value {
     if (typeof expression !== 'object') return { constant: expression };
     if (depth > MAX_EVALUATION_DEPTH)
@@ -50,7 +50,7 @@ export class Evaluator {
     if (expression instanceof Reference) {
       const { symbol } = expression;
       let value = this.valueOf(symbol, depth + 1);
-      if (keepsAliases && symbol.binding && value.plus?.section && !value.minus) value = { constant: 0, plus: symbol };
+      if (keepsAliases && symbol.value !== undefined) value = asAlias(symbol, value);
       return expression.relocation ? { ...value, relocation: expression.relocation } : value;
     }
     if (expression instanceof Operation) return this.operate(expression, depth + 1, keepsAliases);
@@ -86,6 +86,13 @@ export class Evaluator {
     if (constant === undefined) return failure('division by zero');
     return { constant, fromLabels: operands.some((operand) => operand.fromLabels) };
   }
+}
+
+function asAlias(symbol: AsmSymbol, value: Value): Value {
+  const { plus, minus } = value;
+  if (!plus?.section || minus) return value;
+  if (symbol.binding) return { constant: 0, plus: symbol };
+  return { ...value, plus: Object.assign(new AsmSymbol(plus.name), { section: plus.section, offset: plus.offset }) };
 }
 
 /** Labels of one section that are added and subtracted cancel, and leave their distance. */

@@ -84,7 +84,7 @@ function forcedRelocation(patch: Patch, value: Value, symbols: Evaluator): Reloc
 /** `isFinal`: no linker follows, so all that can be worked out within a section is. */
 export function applyPatch(patch: Patch, symbols: Evaluator, isFinal: boolean): Relocation | undefined {
   const { kind, section, offset, size, place } = patch;
-  const value = symbols.evaluate(patch.expression, 0, true);
+  const value = symbols.evaluate(patch.expression, 0, !isFinal);
   if (value.problem) throw new Refusal(value.problem, place);
   refuseUndefined(patch, value, isFinal);
   if (patch.forced) return forcedRelocation(patch, value, symbols);
@@ -104,6 +104,7 @@ export function applyPatch(patch: Patch, symbols: Evaluator, isFinal: boolean): 
   }
   if (isFinal) throw new Refusal(`bare code cannot hold the address of '${plus.name}'`, place);
   if (kind === 'data' && size < 4) throw new Refusal(`an address does not fit in ${8 * size} bits`, place);
+  if (kind === 'branch') storeBranch(patch, 0);
   const [short, long] = relative ? [elf.R_AMDGPU_REL32, elf.R_AMDGPU_REL64] : [elf.R_AMDGPU_ABS32, elf.R_AMDGPU_ABS64];
   // The words of the scratch resource are values that a graphics driver fills in.
   const special = /^SCRATCH_RSRC_DWORD[01]$/.test(plus.name) ? elf.R_AMDGPU_ABS32_LO : relocation;

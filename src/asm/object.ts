@@ -51,19 +51,10 @@ export class ObjectBuilder {
     }
     for (const relocation of relocations) if (!isDropped(relocation.section)) this.addRelocation(relocation);
     this.joinGroups();
-    const files = asm.debug.sourceNames.map((name) => ({
-      name,
-      type: elf.STT_FILE,
-      binding: elf.STB_LOCAL,
-      other: 0,
-      section: elf.SHN_ABS,
-      value: 0,
-      size: 0,
-    }));
     return {
       ...asm.target.header(),
       sections: [...sections].flatMap(([section, built]) => (isDropped(section) ? [] : built)),
-      symbols: [...files, ...this.symbols.values()],
+      symbols: [...this.symbols.values()],
     };
   }
 

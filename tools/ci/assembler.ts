@@ -18,7 +18,7 @@ const jobs = [
     'amdhsa',
     'gfx600 gfx700 gfx802 gfx803 gfx900 gfx90a gfx1010 gfx1100 gfx1200 gfx1250 gfx10-3-generic',
   ),
-  ...own('kernel-code', 'mesa3d', 'gfx803 gfx1030'),
+  ...own('kernel-code', 'mesa3d', 'gfx700 gfx803 gfx900'),
   ...own('pal', 'amdpal', 'gfx900 gfx1100'),
   ...process.argv
     .slice(2)

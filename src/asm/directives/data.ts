@@ -102,7 +102,9 @@ export function align(asm: Assembler, alignment: number, value?: Integer, size =
   else asm.fail(`${gap} bytes cannot be filled with values of ${size} bytes`, asm.directive);
 }
 
-export function readAlignment(asm: Assembler): number {
+/** In bytes. With `isPower`, the source gives its logarithm. */
+export function readAlignment(asm: Assembler, isPower: boolean): number {
+  if (isPower) return 2 ** asm.range('the power of two', 0, MAX_ALIGNMENT_BITS);
   const token = asm.line.at;
   const alignment = asm.range('the alignment', 0, 2 ** MAX_ALIGNMENT_BITS) || 1;
   return alignment & (alignment - 1) ? asm.fail('the alignment must be a power of two', token) : alignment;
@@ -111,7 +113,7 @@ export function readAlignment(asm: Assembler): number {
 function alignment(isPower: boolean, size: number): (asm: Assembler) => void {
   return (asm) => {
     const { line } = asm;
-    const bytes = isPower ? 2 ** asm.range('the power of two', 0, MAX_ALIGNMENT_BITS) : readAlignment(asm);
+    const bytes = readAlignment(asm, isPower);
     const value = line.skip(COMMA) && line.kind() !== COMMA && line.kind() !== END ? asm.integer() : undefined;
     align(asm, bytes, value, size, line.skip(COMMA) ? Number(asm.integer()) : 0);
   };

@@ -5,8 +5,6 @@ import type { Directives } from './index.ts';
 
 export class DebugState {
   readonly files = new Map<number, string>();
-  /** What `.file` names without a number, for the symbol table. */
-  readonly sourceNames: string[] = [];
   loc: Position | undefined;
   /** Whether the source describes lines or frames. Its other debug sections refer to those, and are left out too. */
   isIncomplete = false;
@@ -30,10 +28,7 @@ export const DEBUG: Directives = {
   ...Object.fromEntries(FRAME_DIRECTIVES.split(' ').map((name) => [`.cfi_${name}`, passOver])),
   '.file'(asm) {
     const { line, debug } = asm;
-    if (line.kind() === STRING) {
-      debug.sourceNames.push(asm.string());
-      return;
-    }
+    if (line.skip(STRING)) return;
     const number = asm.range('the number of the file', 0, 2 ** 32 - 1);
     const first = asm.string();
     const name = line.kind() === STRING ? asm.string() : undefined;

@@ -106,7 +106,7 @@ function variable(asm: Assembler, common: number, defaultAlignment: number): voi
     0,
     isLds ? asm.processor().limits.lds * asm.processor().waveSizes.length : MAX_OUTPUT_BYTES,
   );
-  const alignment = asm.line.skip(COMMA) ? readAlignment(asm) : defaultAlignment;
+  const alignment = asm.line.skip(COMMA) ? readAlignment(asm, common === elf.SHN_COMMON) : defaultAlignment;
   const old = asm.symbols.of(word);
   if (common && old.common === common && old.offset === alignment && old.size?.expression === size) return;
   const symbol = fresh(asm, word, token);

@@ -7,7 +7,7 @@ a:	s_mov_b32 s0, later-1
 	s_mov_b32 s0, b@rel32@lo+4
 	s_mov_b32 s0, .Lr@rel32@lo+(.-a)+4
 	s_mov_b32 s0, b@abs32@lo+4
-	s_mov_b32 s0, r@gotpcrel32@lo+4
+	s_mov_b32 s0, elsewhere@gotpcrel32@lo+4
 	s_mov_b32 s0, g@gotpcrel32@hi+12
 	s_mov_b32 s0, r-.
 	s_mov_b32 s0, alias@rel32@hi
