@@ -14,7 +14,7 @@ import { assign, defineLabel } from './directives/symbols.ts';
 import { isNumber, whyNoNumber } from './evaluate.ts';
 import type { Patch } from './fixups.ts';
 import { MAX_EXPANDED_MESSAGES, MAX_OUTPUT_BYTES } from './limits.ts';
-import { ENTRY_COUNT, ENTRY_WORDS, LineCache } from './line-cache.ts';
+import { LineCache } from './line-cache.ts';
 import type { Macro } from './macro.ts';
 import { diagnosticAt, mainLineOf, type Place, positionOf, Refusal } from './place.ts';
 import { textOfFile } from './reader.ts';
@@ -176,7 +176,7 @@ export class Assembler extends Statement {
   private readStatements(): void {
     const { line } = this;
     while (!this.hasEnded && this.expandedMessages < MAX_EXPANDED_MESSAGES) {
-      if (this.cache !== undefined && !this.section.isEmptyInFile) this.copyKnownLines(this.cache);
+      if (this.cache !== undefined && !this.section.isEmptyInFile) this.cache.copyKnownLines(this.frame, this.section);
       if (this.next()) this.statement();
       else if (line.openComment >= 0) this.refuseOpenComment();
       else if (!this.resume()) this.hasEnded = true;
@@ -187,22 +187,6 @@ export class Assembler extends Statement {
     const start = this.line.openComment;
     this.line.openComment = -1;
     throw new Refusal('this comment is never closed', this.placeOfBytes(start, start + 2));
-  }
-
-  private copyKnownLines(cache: LineCache): void {
-    const { frame, section } = this;
-    const { view, end, bytes } = frame.text;
-    const { pool } = cache;
-    let { position, line } = frame;
-    while (position < end) {
-      const entry = cache.find(view, position, bytes.length);
-      if (entry === 0) break;
-      section.appendWords(pool, entry + ENTRY_WORDS, pool[entry + ENTRY_COUNT]);
-      position += cache.length;
-      line++;
-    }
-    frame.position = position;
-    frame.line = line;
   }
 
   private statement(): void {
@@ -254,8 +238,8 @@ export class Assembler extends Statement {
       return;
     }
     if (encoder.draft.fixup !== undefined || cache === undefined) this.noteInstruction(encoder, count, first);
-    else if (symbols.reads === reads && first === 0 && cache.length === line.next - this.lineStart)
-      cache.keep(encoder.words, count);
+    else if (symbols.reads === reads && first === 0)
+      cache.keep(this.frame.text.view, this.lineStart, line.next, encoder.words, count);
     section.appendWords(encoder.words, 0, count);
   }
 

@@ -1,71 +1,113 @@
 // Most lines of a large program occur many times. One that names no symbol always gives the same words.
+import type { Frame } from './reader.ts';
+import type { ByteBuffer } from './section.ts';
 
-const SLOT_BITS = 18;
+const SLOT_BITS = 17;
 const POOL_WORDS = 1 << 21;
 /** Longer lines are not kept. */
 const MAX_LINE_BYTES = 256;
 const NEWLINES = 0x0a0a0a0a;
 
-/** An entry of the pool is the line's length, the count of words, the words, and then the line. */
-export const ENTRY_COUNT = 1;
-export const ENTRY_WORDS = 2;
+// An entry of the pool: the entry that last came after it, the line's length with its line feed, the count of words,
+// the line, and the words.
+const [LENGTH, COUNT, TEXT] = [1, 2, 3];
 
+/** Lines are read four bytes at a time. */
 export class LineCache {
-  readonly pool = new Int32Array(POOL_WORDS);
-  /** Of the line that was last looked up: its length with its line feed, or 0 if it cannot be kept. */
-  length = 0;
+  private readonly pool = new Int32Array(POOL_WORDS);
   private readonly slots = new Int32Array(1 << SLOT_BITS);
-  /** That line, as words. */
-  private readonly text = new Int32Array(MAX_LINE_BYTES / 4);
+  /** Of the line that was last not found: where it starts, its length (0 if it cannot be kept) and its slot. */
+  private start = 0;
+  private length = 0;
   private slot = 0;
+  /** The entry of the last line. The first entry is a stand-in that fits no line. */
+  private last = 0;
   /** Entries before `first` are forgotten. */
-  private first = 1;
-  private used = 1;
+  private first = TEXT;
+  private used = TEXT;
 
-  /** The entry for the line at `start`, or 0. It reads four bytes at a time, and so may look past the line's end. */
-  find(view: DataView, start: number, viewLength: number): number {
-    const { text, pool } = this;
+  /** Copies the words of the frame's next lines to `output`, up to the first line that is not known. */
+  copyKnownLines(frame: Frame, output: ByteBuffer): void {
+    const { pool, first } = this;
+    const { view, bytes } = frame.text;
+    const end = Math.min(frame.text.end, bytes.length - MAX_LINE_BYTES);
+    let { position, line } = frame;
+    let { last } = this;
     this.length = 0;
-    if (start + MAX_LINE_BYTES > viewLength) return 0;
-    let hash = 0;
-    let last = 0;
-    for (; ; last++) {
-      if (last === MAX_LINE_BYTES / 4) return 0;
-      let word = view.getInt32(start + 4 * last, true);
-      const differing = word ^ NEWLINES;
-      const feeds = (differing - 0x01010101) & ~differing & 0x80808080;
-      if (feeds !== 0) word &= feeds ^ (feeds - 1);
-      text[last] = word;
-      hash = Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
-      if (feeds === 0) continue;
-      this.length = 4 * last + 4 - (Math.clz32(feeds & -feeds) >> 3);
-      break;
+    while (position < end) {
+      // Whole runs of lines recur, so the line that came next the last time is tried before any hashing.
+      let entry = pool[last];
+      if (entry < first || !this.matches(entry, view, position)) {
+        entry = this.find(view, position);
+        if (entry === 0) break;
+        pool[last] = entry;
+      }
+      const length = pool[entry + LENGTH];
+      output.appendWords(pool, entry + TEXT + ((length + 3) >> 2), pool[entry + COUNT]);
+      position += length;
+      line++;
+      last = entry;
     }
-    this.slot = hash >>> (32 - SLOT_BITS);
-    const entry = this.slots[this.slot];
-    if (entry < this.first || pool[entry] !== this.length) return 0;
-    const kept = entry + ENTRY_WORDS + pool[entry + ENTRY_COUNT];
-    for (let i = 0; i <= last; i++) if (pool[kept + i] !== text[i]) return 0;
-    return entry;
+    this.last = last;
+    frame.position = position;
+    frame.line = line;
   }
 
-  /** Keeps the words of the line that was last looked up. */
-  keep(words: Int32Array, count: number): void {
-    const { pool, text, length } = this;
-    if (this.used + MAX_LINE_BYTES > POOL_WORDS) {
-      this.slots.fill(0);
-      this.first = this.used = 1;
-    }
-    let at = this.used;
-    this.slots[this.slot] = at;
-    pool[at++] = length;
-    pool[at++] = count;
+  /** Keeps the words of the line from `start` to `next`, if that is the one that was last not found. */
+  keep(view: DataView, start: number, next: number, words: Int32Array, count: number): void {
+    const { pool, length } = this;
+    if (start !== this.start || next - start !== length) return;
+    if (this.used + MAX_LINE_BYTES > POOL_WORDS) this.clear();
+    const entry = this.used;
+    this.slots[this.slot] = pool[this.last] = this.last = entry;
+    pool[entry + LENGTH] = length;
+    pool[entry + COUNT] = count;
+    let at = entry + TEXT;
+    for (let i = 0; i < length; i += 4) pool[at++] = view.getInt32(start + i, true);
     for (let i = 0; i < count; i++) pool[at++] = words[i];
-    for (let i = 0; 4 * i < length; i++) pool[at++] = text[i];
     this.used = at;
+    this.length = 0;
   }
 
   forget(): void {
     this.first = this.used;
+  }
+
+  private clear(): void {
+    this.slots.fill(0);
+    this.pool.fill(0);
+    this.first = this.used = TEXT;
+    this.last = 0;
+  }
+
+  private matches(entry: number, view: DataView, start: number): boolean {
+    const { pool } = this;
+    let rest = pool[entry + LENGTH];
+    let kept = entry + TEXT;
+    let at = start;
+    for (; rest > 4; rest -= 4, at += 4) if (pool[kept++] !== view.getInt32(at, true)) return false;
+    return (pool[kept] ^ view.getInt32(at, true)) << (32 - 8 * rest) === 0;
+  }
+
+  /** The entry for the line at `start`, or 0. */
+  private find(view: DataView, start: number): number {
+    let hash = 0;
+    for (let length = 4; length <= MAX_LINE_BYTES; length += 4) {
+      const word = view.getInt32(start + length - 4, true);
+      const differing = word ^ NEWLINES;
+      const feeds = ((differing - 0x01010101) | 0) & ~differing & 0x80808080;
+      // All bits up to the first line feed.
+      const mask = feeds ^ ((feeds - 1) | 0);
+      hash = Math.imul(hash ^ (hash >>> 15) ^ (word & mask), 0x9e3779b1);
+      if (feeds === 0) continue;
+      const slot = hash >>> (32 - SLOT_BITS);
+      const entry = this.slots[slot];
+      if (entry >= this.first && this.matches(entry, view, start)) return entry;
+      this.start = start;
+      this.length = length - (Math.clz32(mask) >> 3);
+      this.slot = slot;
+      break;
+    }
+    return 0;
   }
 }

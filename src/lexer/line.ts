@@ -1,5 +1,5 @@
 import type { Scope } from './expression.ts';
-import { type Integer, toInteger } from './operators.ts';
+import { anyInteger, type Integer, toInteger } from './operators.ts';
 import {
   BACKSLASH,
   COMMA,
@@ -50,6 +50,7 @@ const ESCAPES: Readonly<Record<string, number>> = { b: 8, t: 9, n: 10, f: 12, r:
 const LOWER_CASE = 0x20;
 const [LETTER_A, LETTER_E, LETTER_P, LETTER_X] = Array.from('aepx', (character) => character.charCodeAt(0));
 const addToHash = (hash: number, byte: number): number => (Math.imul(hash, 31) + byte) & 0x3fffffff;
+const INITIAL_TOKENS = 128;
 const NO_WORD = new Word('', -1, 0);
 
 /** One line of source as tokens, with a position among them. It is reused from line to line. */
@@ -63,18 +64,18 @@ export class Line {
   /** Where a block comment that is never closed begins. Whoever reports it sets this back to -1. */
   openComment = -1;
   /** What the last integer or expression was. */
-  value: Integer = 0;
+  value: Integer = anyInteger();
   scope: Scope | undefined = undefined;
   /** One more than the highest VGPR, SGPR and AGPR that any line has named. */
   readonly nextFree = new Int32Array(3);
   errorMessage = '';
   errorToken = 0;
   source: Uint8Array = new Uint8Array(0);
-  readonly kinds: number[] = [];
-  readonly starts: number[] = [];
-  readonly ends: number[] = [];
-  readonly words: Word[] = [];
-  readonly numbers: Integer[] = [];
+  readonly kinds: number[] = new Array(INITIAL_TOKENS).fill(END);
+  readonly starts: number[] = new Array(INITIAL_TOKENS).fill(0);
+  readonly ends: number[] = new Array(INITIAL_TOKENS).fill(0);
+  readonly words: Word[] = new Array(INITIAL_TOKENS).fill(NO_WORD);
+  readonly numbers: Integer[] = new Array(INITIAL_TOKENS).fill(undefined);
   private readonly table = new WordTable();
 
   /** Splits the line at `start` into tokens, and keeps the first `most`. A block comment may span line ends. */
@@ -127,7 +128,8 @@ export class Line {
     }
     this.count = count;
     i = endOfLine(source, i, limit);
-    this.next = source[i] === RETURN && source[i + 1] === NEWLINE ? i + 2 : i + 1;
+    const after = i + 1;
+    this.next = after < limit && source[i] === RETURN && source[after] === NEWLINE ? after + 1 : after;
   }
 
   kind(): number {
@@ -258,16 +260,18 @@ export class Line {
     const firstDigit = i;
     for (; i < end && CLASSES[source[i]] >= LETTER; i++) {
       const digit = CLASSES[source[i]] === DIGIT ? source[i] - ZERO : (source[i] | LOWER_CASE) - LETTER_A + 10;
-      if (digit >= base || source[i] === DOT || digit < 0) return this.readRareNumber(token, start, end, hex);
-      value = value * base + digit;
+      if (digit >= base || source[i] === DOT || digit < 0) break;
+      value = (Math.imul(value, base) + digit) | 0;
     }
-    if (i === firstDigit || value > Number.MAX_SAFE_INTEGER) return this.readRareNumber(token, start, end, hex);
+    if (i === firstDigit || i - firstDigit > 8 || value < 0 || (i < end && CLASSES[source[i]] >= LETTER)) {
+      return this.readRareNumber(token, start, end, hex);
+    }
     this.kinds[token] = INTEGER;
     this.numbers[token] = value;
     return i;
   }
 
-  /** Floats, binary and huge integers, and words that start with a digit, such as `2D`. */
+  /** Floats, binary and long integers, and words that start with a digit, such as `2D`. */
   private readRareNumber(token: number, start: number, end: number, hex: boolean): number {
     const source = this.source;
     const isExponentSign = (at: number): boolean =>
@@ -275,6 +279,11 @@ export class Line {
     let i = start;
     while (i < end && (CLASSES[source[i]] >= LETTER || isExponentSign(i))) i++;
     const text = textOf(source, start, i).toLowerCase();
+    if (/^(0x[\da-f]{1,12}|[1-9]\d{0,14})$/.test(text)) {
+      this.kinds[token] = INTEGER;
+      this.numbers[token] = Number(text);
+      return i;
+    }
     const hexFloat = /^0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)$/.exec(text);
     const integer = /^(0x[\da-f]{1,64}|0b[01]{1,256}|0[0-7]{0,64}|[1-9]\d{0,63})u?l?l?$/.exec(text)?.[1];
     if (integer) {

@@ -4,6 +4,11 @@ import { AMPERSAND, BANG, BAR, kindOf, MINUS, PERCENT, PLUS, SLASH, STAR, TILDE 
 /** A 64-bit signed integer: a number wherever that is exact, so that common values cost nothing. */
 export type Integer = number | bigint;
 
+/** What a field for integers starts as. V8 would lay out one that starts as 0 anew, and recompile all that reads it. */
+export function anyInteger(): Integer {
+  return 0n;
+}
+
 export function toInteger(value: bigint): Integer {
   const wrapped = BigInt.asIntN(64, value);
   return Number.isSafeInteger(Number(wrapped)) ? Number(wrapped) : wrapped;

@@ -1,4 +1,6 @@
 const decoder = new TextDecoder();
+/** V8 joins strings up to this length by copying, and longer ones as a tree. */
+const SHORT_TEXT = 12;
 
 /** A name in source. Each spelling has one such object, so work on a name is done once. */
 export class Word {
@@ -23,7 +25,11 @@ export class Word {
 }
 
 export function textOf(source: Uint8Array, start: number, end: number): string {
-  return decoder.decode(source.subarray(start, end));
+  // A decoder takes long to start, and most texts are a few ASCII letters.
+  let text = '';
+  let i = start;
+  if (end - start <= SHORT_TEXT) for (; i < end && source[i] < 128; i++) text += String.fromCharCode(source[i]);
+  return i >= end ? text : decoder.decode(source.subarray(start, end));
 }
 
 /** Finds the word for some bytes without making a string of them. */

@@ -108,9 +108,7 @@ export class RegisterFile {
   /** Whether a register begins at a token. */
   startsAt(line: Line, token: number): boolean {
     if (line.kinds[token] === OPEN_SQUARE) return true;
-    if (line.kinds[token] !== WORD) return false;
-    const meaning = this.meaningOf(line.words[token]);
-    return meaning !== NOT_A_REGISTER && (meaning.code >= 0 || line.kinds[token + 1] === OPEN_SQUARE);
+    return line.kinds[token] === WORD && this.begins(this.meaningOf(line.words[token]), line, token);
   }
 
   /** Reads a register, a range or a list of consecutive registers into `code`, `count` and `half`. */
@@ -125,8 +123,9 @@ export class RegisterFile {
 
   private parseRange(line: Line): boolean {
     const token = line.at;
-    if (line.kind() === OPEN_SQUARE || !this.startsAt(line, token)) return line.fail('expected a register');
-    const meaning = this.meaningOf(line.words[line.at++]);
+    const meaning = this.meaningOf(line.words[token]);
+    if (!this.begins(meaning, line, token)) return line.fail('expected a register');
+    line.at++;
     const bank = meaning.bank;
     this.code = meaning.code;
     this.count = meaning.count;
@@ -137,8 +136,8 @@ export class RegisterFile {
       const first = parseRange(line, 'a register number', 0, 1023);
       const last = first >= 0 && line.skip(COLON) ? parseRange(line, 'the last register', first, 1023) : first;
       if (Number.isNaN(last) || !line.expect(CLOSE_SQUARE)) return false;
-      this.code = bank.first + first;
-      this.count = last - first + 1;
+      this.code = (bank.first + first) | 0;
+      this.count = (last - first + 1) | 0;
       this.half = halfOf(line.word());
       if (this.half !== NO_HALF) line.at++;
     }
@@ -149,6 +148,10 @@ export class RegisterFile {
     }
     if (bank.counter >= 0 && end > line.nextFree[bank.counter]) line.nextFree[bank.counter] = end;
     return true;
+  }
+
+  private begins(meaning: Meaning, line: Line, token: number): boolean {
+    return meaning !== NOT_A_REGISTER && (meaning.code >= 0 || line.kinds[token + 1] === OPEN_SQUARE);
   }
 
   private parseList(line: Line): boolean {

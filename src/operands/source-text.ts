@@ -1,7 +1,8 @@
 // The text of a register or constant with its input modifiers, whatever operand it is meant for.
 import { type Pending, readExpression, readPrimary } from '../lexer/expression.ts';
 import type { Integer, Line } from '../lexer/line.ts';
-import { BAR, CLOSE, END, FLOAT, MINUS, OPEN } from '../lexer/tokens.ts';
+import { anyInteger } from '../lexer/operators.ts';
+import { BAR, CLOSE, END, FLOAT, INTEGER, MINUS, OPEN } from '../lexer/tokens.ts';
 import type { Field } from '../model/bits.ts';
 import type { SourceNumber } from './constants.ts';
 import type { Draft } from './draft.ts';
@@ -11,7 +12,7 @@ export class SourceText implements SourceNumber {
   /** If so, the register file holds which one. */
   register = false;
   float = false;
-  value: Integer = 0;
+  value: Integer = anyInteger();
   neg = false;
   abs = false;
   sext = false;
@@ -28,6 +29,10 @@ export class SourceText implements SourceNumber {
     this.pending = undefined;
     this.register = registers.startsAt(line, line.at);
     if (this.register) return registers.parse(line);
+    return line.kind() === INTEGER ? this.parseNumber(line, false) : this.parseWithModifiers(line, registers);
+  }
+
+  private parseWithModifiers(line: Line, registers: RegisterFile): boolean {
     if (line.kind() === MINUS && line.nextKind() === MINUS)
       return line.fail('write neg(-…) to negate a negative number');
     // A minus before a number is the number's own sign.

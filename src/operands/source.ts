@@ -8,7 +8,17 @@ import type { Dialect } from './dialect.ts';
 import type { Draft } from './draft.ts';
 import { SECOND_LITERAL, storeLiteral } from './literal.ts';
 import { Operand, type RegisterRange } from './part.ts';
-import { AGPR, ANY_WIDTH, FIRST_CONSTANT, LDS_DIRECT, LITERAL, NO_HALF, VGPR, WIDE_LITERAL } from './register-file.ts';
+import {
+  AGPR,
+  ANY_WIDTH,
+  FIRST_CONSTANT,
+  LDS_DIRECT,
+  LITERAL,
+  NO_HALF,
+  type RegisterFile,
+  VGPR,
+  WIDE_LITERAL,
+} from './register-file.ts';
 import { SourceText, withModifiers } from './source-text.ts';
 
 /** What an operand can be. The option `takes` lists their letters. */
@@ -31,6 +41,11 @@ export const OFF = -1;
 
 /** What follows the text of an operand of a class that it cannot have. */
 export const INVALID = '/*invalid*/';
+
+/** The fields beside its own that a register can set. */
+const SPECIAL_FIELDS = ['explicit', 'acc', 'opposite', 'enable'];
+/** The codes below this are numbered SGPRs on every processor. */
+const COMMON_SGPRS = 102;
 
 const parsed = new SourceText();
 
@@ -70,6 +85,14 @@ export class Source extends Operand {
   /** The bit that means sign extension: one of its own, or the one that negates a float. */
   private readonly sextField: Field | undefined;
 
+  private readonly quiet: boolean = this.has('quiet');
+  private readonly enable: Field | undefined = this.spec.fields.enable;
+  /** The codes below these need nothing but their own field. */
+  private readonly plainVectorEnd: number;
+  private readonly plainScalarEnd: number;
+  /** Why it takes no operand of a class. Most of these only mean that another encoding is the right one. */
+  private readonly refusals = new Map<OperandClass, string>();
+
   constructor(spec: PartSpec, dialect: Dialect) {
     super(spec, dialect);
     const { fields, options } = spec;
@@ -95,6 +118,10 @@ export class Source extends Operand {
     this.sextField = this.takesFloatModifiers
       ? undefined
       : (fields.sext ?? (this.has('sext') ? fields.neg : undefined));
+    const isSpecial = spec.kind !== 'source' || this.only !== undefined || SPECIAL_FIELDS.some((name) => fields[name]);
+    const vectors = isSpecial || this.halves || !this.accepts('v') ? 0 : this.has('low') ? 1 << HALF_BIT : AGPR - VGPR;
+    this.plainVectorEnd = VGPR + vectors;
+    this.plainScalarEnd = isSpecial || fields.scalar || this.off >= 0 || !this.accepts('s') ? 0 : COMMON_SGPRS;
   }
 
   /** How many registers it spans; 0 where it reads `off`. */
@@ -132,20 +159,21 @@ export class Source extends Operand {
   }
 
   override parse(line: Line, draft: Draft): boolean {
-    const { fields } = this.spec;
     const token = line.at;
-    const quiet = this.has('quiet');
-    if (quiet ? !this.dialect.registers.startsAt(line, token) : line.word() === 'off' && this.mayBeOff()) {
+    const { quiet, enable } = this;
+    const { registers } = this.dialect;
+    if (quiet ? !registers.startsAt(line, token) : line.word() === 'off' && this.mayBeOff()) {
       if (!quiet) line.at++;
       draft.note(OFF, 0);
       return this.off < 0 || draft.set(this.field, this.off);
     }
-    const registers = this.dialect.registers;
     if (line.kind() === END) return line.fail(`${this.spec.role} is missing`);
     if (!parsed.parse(line, registers)) return false;
+    if (parsed.register && !parsed.neg && !parsed.abs && !parsed.sext && this.setPlainRegister(draft, registers))
+      return true;
     const refusal = this.setModifiers(draft) ?? (parsed.register ? this.setRegister(draft) : this.setConstant(draft));
     if (refusal) return line.fail(`${this.spec.role} ${refusal}`, token);
-    return !fields.enable || draft.set(fields.enable, 1);
+    return !enable || draft.set(enable, 1);
   }
 
   override literalWhen(): Pattern | undefined {
@@ -240,6 +268,11 @@ export class Source extends Operand {
 
   private refuseClass(kind: OperandClass): string | undefined {
     if (this.accepts(kind)) return undefined;
+    if (!this.refusals.has(kind)) this.refusals.set(kind, this.explainClass(kind));
+    return this.refusals.get(kind);
+  }
+
+  private explainClass(kind: OperandClass): string {
     const allowed = (Object.keys(CLASSES) as OperandClass[]).filter((one) => one !== 'd' && this.accepts(one));
     const choices = allowed
       .map((one) => CLASSES[one])
@@ -260,6 +293,15 @@ export class Source extends Operand {
     if (parsed.abs && abs) draft.set(abs, 1);
     parsed.neg = parsed.abs = false;
     return undefined;
+  }
+
+  /** Most operands are a numbered register of the right width, to which none of the special rules applies. */
+  private setPlainRegister(draft: Draft, { code, count, half }: RegisterFile): boolean {
+    if (count !== this.count || half !== NO_HALF) return false;
+    const isPlain = code >= VGPR ? code < this.plainVectorEnd : code < this.plainScalarEnd;
+    if (!isPlain || code & (this.dialect.registers.alignment(code, count) - 1)) return false;
+    draft.note(code, count);
+    return draft.set(this.field, code >> this.shift);
   }
 
   private setRegister(draft: Draft): string | undefined {
