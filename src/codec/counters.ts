@@ -8,6 +8,8 @@ import { type Machine, perMachine } from './machine.ts';
 interface CounterSpec {
   readonly name: string;
   readonly on: string;
+  /** Whether compilers rely on it that a full counter holds up the next operation until the oldest is done. */
+  readonly stalls?: boolean;
   /** The instruction that waits for it, with `#` for the count. */
   readonly insert: string;
   /** For each class that waits for it, the usual mnemonic first: the name or the bits of the count, or 0. */
@@ -15,7 +17,7 @@ interface CounterSpec {
 }
 
 export interface Counter extends CounterSpec {
-  /** The largest count. A wait for this many is no wait. */
+  /** The largest count. */
   readonly most: number;
 }
 

@@ -3,14 +3,14 @@ import { InputError } from '../../base/errors.ts';
 import type { Machine, Mode } from '../../codec/machine.ts';
 import { type Program, programsOf, type Routine, rawProgram } from '../../disasm/routines.ts';
 import { LineTable } from '../../dwarf/line-table.ts';
-import { ET_REL, STT_FUNC } from '../../elf/constants.ts';
+import { ET_REL } from '../../elf/constants.ts';
 import type { Section } from '../../elf/elf-file.ts';
 import { Blocks } from '../../flow/blocks.ts';
 import { DecodedCode } from '../../flow/decoded.ts';
 import { machinesOf } from '../../flow/machines.ts';
 import { formatTargetId, type TargetId } from '../../model/target-id.ts';
 import type { CodeObject } from '../../object/code-object.ts';
-import type { Kernel } from '../../object/functions.ts';
+import { type CodeFunction, isKernel } from '../../object/functions.ts';
 import type { Selector } from '../../object/select-names.ts';
 import { faultsOf } from './check-code.ts';
 import { type Fault, type Finding, type Place, RELATED, type Rule, type WaitCover } from './finding.ts';
@@ -72,10 +72,12 @@ export function* checkObject(object: CodeObject, options: ObjectOptions = {}): G
       ),
   };
   for (const program of programsOf(object, machinesOf(object, { wave64, halves }), select)) {
-    const kernels = object.kernels.filter(({ section }) => section === program.section);
-    const kernelAt = new Map(kernels.map((kernel) => [kernel.address, kernel]));
+    const functions = object.functions.filter(({ section }) => section === program.section);
+    // Of the names at one address, a kernel's wins.
+    const functionAt = new Map([...functions, ...functions.filter(isKernel)].map((each) => [each.address, each]));
     for (const routine of program.routines) {
-      if (routine.machine) yield checkRoutine(program, routine, kernelAt.get(program.address + routine.start), context);
+      if (routine.machine)
+        yield checkRoutine(program, routine, functionAt.get(program.address + routine.start), context);
     }
   }
 }
@@ -91,11 +93,17 @@ export function checkBareCode(code: Uint8Array, machine: Machine, target: Target
   });
 }
 
-function checkRoutine(program: Program, routine: Routine, kernel: Kernel | undefined, context: Context): Finding[] {
+function checkRoutine(
+  program: Program,
+  routine: Routine,
+  holder: CodeFunction | undefined,
+  context: Context,
+): Finding[] {
   const { origins, target, cautious = false } = context;
   const start = program.address + routine.start;
   const code = new DecodedCode(routine.machine as Machine, program.code.subarray(routine.start, routine.end));
-  const isFunction = kernel !== undefined || routine.title?.type === STT_FUNC;
+  const isFunction = holder !== undefined;
+  const kernel = holder && isKernel(holder) ? holder : undefined;
   const covers = context.covers && new Map<number, Set<number>>();
   const isCode = (offset: number): boolean => context.isCode(program, start + offset);
   const faults = faultsOf(new Blocks(code), { kernel, isFunction, xnack: target.xnack, cautious, isCode, covers });
@@ -107,7 +115,7 @@ function checkRoutine(program: Program, routine: Routine, kernel: Kernel | undef
   for (const [wait, operations] of [...(covers ?? [])].sort(([a], [b]) => a - b)) {
     context.covers?.push({ ...placeOf(wait), covers: [...operations].sort((a, b) => a - b).map(placeOf) });
   }
-  const name = faults.length > 0 && isFunction ? (kernel?.name ?? routine.title?.name ?? null) : null;
+  const name = faults.length > 0 && holder ? holder.name : null;
   const describe = ({ rule, severity, index, message, related: other, ...rest }: Fault): Finding => {
     const place = placeOf(index);
     const related = other === undefined ? undefined : placeOf(other);

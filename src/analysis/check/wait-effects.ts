@@ -60,9 +60,7 @@ function prepare(machine: Machine, form: Form): Prepared<WaitEffects> | undefine
   if (waits.length + candidates.length + ends === 0 && !calls) return undefined;
 
   const effects = (words: Words): WaitEffects => ({
-    waits: waits.flatMap(({ counter, count }) =>
-      count(words) < counter.most ? [counters.indexOf(counter), count(words)] : [],
-    ),
+    waits: waits.flatMap(({ counter, count }) => [counters.indexOf(counter), count(words)]),
     onlyWaits: member('@onlyWaits') === true,
     joins: candidates.flatMap((each) =>
       holds(each.is, words) ? (holds(each.loadsToLds, words) ? each.toLds : each.plain) : [],

@@ -141,11 +141,11 @@ class WaitAnalysis implements Analysis {
     const { entries } = state;
     const counter = this.model.counterOf[queue];
     const { ordered } = this.model.queues[queue];
-    const { most } = this.model.counters[counter];
+    const { most, stalls } = this.model.counters[counter];
     state.marks[counter] = Math.min(state.marks[counter] + (ordered ? 1 : 2), UNKNOWN);
     for (let at = state.length - STRIDE; at >= 0; at -= STRIDE) {
-      // A full counter stalls the next operation, so the oldest is done by then.
-      if (entries[at + KIND] === queue && ++entries[at + AGE] >= most && ordered) state.remove(at);
+      if (entries[at + KIND] !== queue || entries[at + AGE] === most) continue;
+      if (++entries[at + AGE] === most && stalls) state.remove(at);
     }
     if (!holdsResult && joining.turn) this.overtake(state, index, queue);
     if (toLds) state.add(queue, LDS_WRITTEN, index, 0);
@@ -234,8 +234,8 @@ class WaitAnalysis implements Analysis {
 
   private describe(entries: readonly number[], at: number, index: number, use: number): Fault {
     const queue = this.model.queues[entries[at + KIND]];
-    const { insert } = this.model.counters[this.model.counterOf[entries[at + KIND]]];
-    const fix = insert.replace('#', String(queue.ordered ? entries[at + AGE] : 0));
+    const { insert, most } = this.model.counters[this.model.counterOf[entries[at + KIND]]];
+    const fix = insert.replace('#', String(queue.ordered ? Math.min(entries[at + AGE], most - 1) : 0));
     const held = entries[at + USE];
     const doubt = use === LDS_READ ? 'they touch the same bytes' : this.joiningOf(entries, at).doubt;
     const what = use === LDS_READ ? 'LDS' : sharedName(this.code.machine, held, use);

@@ -7,6 +7,7 @@ const newLoad = (register: number) => `global_load_b32 v${register}, v[20:21], o
 const use = (register: number) => `v_mov_b32 v30, v${register}`;
 const STORE = 'global_store_dword v[20:21], v22, off';
 const SAMPLE = 'image_sample v0, v8, s[0:7], s[8:11] dmask:1 dim:1D';
+const FULL = `flat_load_dword v0, v[2:3];${'flat_store_dword v[2:3], v4;'.repeat(16)}`;
 const REPLAY = 's_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, 25, 1), 1;s_nop 0';
 
 describe('waits', () => {
@@ -108,12 +109,8 @@ describe('waits', () => {
     ['one path', 'gfx900', `${load(0)};s_cbranch_scc0 1;s_waitcnt vmcnt(0);${use(0)}`, '3 s_waitcnt vmcnt(0)'],
     ['round a loop', 'gfx900', `${use(0)};${load(0)};${load(1)};s_cbranch_scc0 -6`, '0 s_waitcnt vmcnt(1)'],
     ['a callee waits', 'gfx900', `${load(0)};s_swappc_b64 s[30:31], s[4:5];${use(0)}`, ''],
-    [
-      'a full counter',
-      'gfx803',
-      `flat_load_dword v0, v[2:3];${'flat_store_dword v[2:3], v4;'.repeat(15)}${use(0)}`,
-      '',
-    ],
+    ['a full counter', 'gfx803', `${FULL}${use(0)}`, '17 s_waitcnt vmcnt(14)'],
+    ['a wait for a full counter', 'gfx803', `${FULL}s_waitcnt vmcnt(15);${use(0)}`, ''],
     [
       'a wait for nothing',
       'gfx900',
