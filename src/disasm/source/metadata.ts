@@ -2,23 +2,35 @@
 
 import { decode, encode } from '@msgpack/msgpack';
 import { sameBytes } from '../../base/bytes.ts';
+import { REQUIRED_KEYS } from '../../object/metadata-keys.ts';
 
 const PLAIN = /^(?:[a-z_]|\.[a-z_])(?:[\w.$*+ -]*[\w.$*])?$/i;
 /** What an assembler would read as a number or a truth value even in quotes, or at least some of that. */
 const LOOKS_TYPED = /^\s*(?:$|[-+]?(?:\.?\d|\.?(?:inf|nan)(?:$|inity$|\())|(?:y|n|yes|no|on|off|true|false|null|~)$)/i;
 const KEY_COLUMNS = 17;
 
+type Mapping = Readonly<Record<string, unknown>>;
+
 class Inexpressible extends Error {}
 
 /** Undefined where the note is not what an assembler writes: sorted keys, the shortest forms, and no odd types. */
 export function metadataYaml(bytes: Uint8Array): string | undefined {
   try {
-    const document = decode(bytes, { maxArrayLength: bytes.length }) as Record<string, unknown>;
-    if (!document['amdhsa.version'] || !sameBytes(encode(document, { sortKeys: true }), bytes)) return undefined;
+    const document = decode(bytes, { maxArrayLength: bytes.length }) as Mapping;
+    if (!hasRequiredKeys(document, '') || !sameBytes(encode(document, { sortKeys: true }), bytes)) return undefined;
     return `---\n${blockText(document, '', '')}...\n`;
   } catch {
     return undefined;
   }
+}
+
+function hasRequiredKeys(map: Mapping, role: string): boolean {
+  return (
+    REQUIRED_KEYS[role].every((key) => key in map) &&
+    Object.keys(REQUIRED_KEYS).every(
+      (key) => !(key in map) || (map[key] as Mapping[]).every((item) => hasRequiredKeys(item, key)),
+    )
+  );
 }
 
 /** The lines of a list or a map. The first begins with `lead`, and the others with `indent`. */

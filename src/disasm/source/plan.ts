@@ -47,13 +47,9 @@ export class Plan {
     const localNames = object.symbols.flatMap(({ name }) => (name.startsWith(prefix) ? name : []));
     while (localNames.some((name) => name.startsWith(`${prefix}_`))) prefix += 'x';
     for (const section of kept) {
-      const hasAddress = this.linked
-        ? (section.flags & SHF_ALLOC) !== 0
-        : section.name === '.text' && !section.address && section === kept[0];
-      this.sheets.set(
-        section,
-        new Sheet(section, elf.contents(section).read(), `${prefix}_${hasAddress ? '' : `s${section.index}_`}`),
-      );
+      // The end of one section may be the start of the next, so labels outside the first one name their section.
+      const labelPrefix = section === kept[0] ? `${prefix}_` : `${prefix}_s${section.index}_`;
+      this.sheets.set(section, new Sheet(section, elf.contents(section).read(), labelPrefix));
     }
     this.symbols = sourceSymbols(object, this.sheets);
     for (const symbol of this.symbols.values()) offerName(symbol);

@@ -217,6 +217,16 @@ test.each(['gfx700', 'gfx900', 'gfx942', 'gfx1030', 'gfx1200'])('any descriptor 
   }
 });
 
+test('metadata that an assembler would refuse stays data', () => {
+  const bytes = patched(join(EXAMPLE), EXAMPLE.indexOf('.sgpr_count') + 5, u8(0x5e));
+  expect(loaded(assemble(disassembleToSource(bytes)))).toEqual(loaded(bytes));
+});
+
+test('labels at the end of one section and the start of the next differ', () => {
+  const pinned = build(`${kernel('k', 's_getpc_b64 s[0:1]\nv_mov_b32 v0, s0')}.section a,"a"\n.section b,"a"\n.long 1`);
+  expect(loaded(build(disassembleToSource(pinned)))).toEqual(loaded(pinned));
+});
+
 test('strings in metadata stay strings', () => {
   const strings = [
     'n',
