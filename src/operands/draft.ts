@@ -53,6 +53,14 @@ export class Draft {
     return this.set(field, value);
   }
 
+  /** As `claim`, for bits in one piece that no earlier part can have set. */
+  take(offset: number, width: number, value: number): true {
+    const mask = (-1 >>> (32 - width)) << offset;
+    this.words[offset >> 5] = (this.words[offset >> 5] & ~mask) | ((value << offset) & mask);
+    this.claimed[offset >> 5] |= mask;
+    return true;
+  }
+
   /** Leaves a field to be filled later. Fails if another part has claimed it. */
   defer(fixup: Fixup): boolean {
     if (this.fixup || readField(this.claimed, fixup.field)) return false;

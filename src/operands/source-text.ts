@@ -81,6 +81,8 @@ export class SourceText implements SourceNumber {
     if (line.atKeyword() && (!line.scope || isReservedName(line.word()))) {
       return line.fail(`'${line.word()}' is neither a number nor a register of this processor`);
     }
+    if (negative && isReservedName(line.words[line.at + 1].text))
+      return line.fail('this processor has no such register', line.at + 1);
     const start = line.at;
     // Between bars, a bar closes the operand and is no operator.
     const expression = inBars ? readPrimary(line) : readExpression(line);

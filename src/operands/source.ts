@@ -118,7 +118,11 @@ export class Source extends Operand {
     this.sextField = this.takesFloatModifiers
       ? undefined
       : (fields.sext ?? (this.has('sext') ? fields.neg : undefined));
-    const isSpecial = spec.kind !== 'source' || this.only !== undefined || SPECIAL_FIELDS.some((name) => fields[name]);
+    const isSpecial =
+      spec.kind !== 'source' ||
+      this.field.length !== 2 ||
+      this.only !== undefined ||
+      SPECIAL_FIELDS.some((name) => fields[name]);
     const vectors = isSpecial || this.halves || !this.accepts('v') ? 0 : this.has('low') ? 1 << HALF_BIT : AGPR - VGPR;
     this.plainVectorEnd = VGPR + vectors;
     this.plainScalarEnd = isSpecial || fields.scalar || this.off >= 0 || !this.accepts('s') ? 0 : COMMON_SGPRS;
@@ -301,7 +305,7 @@ export class Source extends Operand {
     const isPlain = code >= VGPR ? code < this.plainVectorEnd : code < this.plainScalarEnd;
     if (!isPlain || code & (this.dialect.registers.alignment(code, count) - 1)) return false;
     draft.note(code, count);
-    return draft.set(this.field, code >> this.shift);
+    return draft.take(this.field[0], this.bits, code >> this.shift);
   }
 
   private setRegister(draft: Draft): string | undefined {
