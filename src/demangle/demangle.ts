@@ -70,7 +70,7 @@ function read(symbol: string, rule: Rule): string | undefined {
   try {
     const text = rule(parser);
     if (parser.holes !== symbol.slice(0, parser.at).split(HOLE).length - 1) return undefined;
-    return parser.hasComparison ? settle(text, false) : text;
+    return parser.hasComparison ? settle(text, true) : text;
   } catch (error) {
     // Text is joined before its length is checked, and the engine may refuse first.
     if (error === NOT_MANGLED || error instanceof RangeError) return undefined;
@@ -108,7 +108,7 @@ function encoding(parser: Parser): Term {
   const attribute = conditions ? ` [enable_if:${parser.list(conditions).left}]` : '';
   const head = result ? result.left + (result.right ? '' : ' ') : '';
   const tail = (result?.right ?? '') + signature.qualifiers + attribute + requiresClause(parser).left;
-  return new Term(`${head}${entity.text}(${list})${tail}`);
+  return new Term(`${head}${entity.text}${parser.parenthesized(list)}${tail}`);
 }
 
 /** Reads it twice if a conversion operator's type uses the template arguments that follow it. */

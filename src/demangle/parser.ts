@@ -1,5 +1,5 @@
 import { MAX_DEMANGLE_DEPTH, MAX_DEMANGLED_LENGTH, MAX_TERMS_PER_CHARACTER } from './limits.ts';
-import { commaList, Term, unexpanded } from './term.ts';
+import { bracketed, commaList, Term, unexpanded } from './term.ts';
 
 /** Thrown for text that is no mangled name. It is no `Error`, whose stack trace would cost more than the parse. */
 export const NOT_MANGLED: unique symbol = Symbol();
@@ -128,6 +128,10 @@ export class Parser {
     for (const { left, right } of items) length += left.length + right.length;
     if (length > MAX_DEMANGLED_LENGTH) this.fail();
     return this.build(items, commaList);
+  }
+
+  parenthesized(text: string): string {
+    return this.hasComparison ? bracketed(text) : `(${text})`;
   }
 
   /** Makes a term of its parts: once, or for each member of a pack that they mention. */

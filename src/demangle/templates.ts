@@ -51,7 +51,8 @@ function argumentOfAnyKind(parser: Parser): Term {
     default:
       if (!startsDeclaration(parser)) return parser.type();
       parameterDeclaration(parser);
-      return templateArgument(parser);
+      // LLVM does not expand a pack that comes with a declaration.
+      return templateArgument(parser).with({ members: undefined });
   }
 }
 
@@ -60,10 +61,10 @@ export function ended(parser: Parser, term: Term): Term {
   return term;
 }
 
-export function constraint(parser: Parser): Term {
+export function constraint(parser: Parser, rule: 'expression' | 'name' = 'expression'): Term {
   const { inConstraint } = parser;
   parser.inConstraint = true;
-  const term = parser.expression();
+  const term = parser[rule]();
   parser.inConstraint = inConstraint;
   return term;
 }
@@ -105,7 +106,7 @@ export function parameterDeclaration(parser: Parser, level?: Term[]): Term {
   }
   function declaration(): Term {
     if (parser.take('Ty')) return new Term('typename ', invented('$T'));
-    if (parser.take('Tk')) return new Term(`${parser.name().text} `, invented('$T'));
+    if (parser.take('Tk')) return new Term(`${constraint(parser, 'name').text} `, invented('$T'));
     if (parser.take('Tn')) {
       const name = invented('$N');
       const { left, right } = parser.type();

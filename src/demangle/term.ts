@@ -67,7 +67,7 @@ export const PRECEDENCE = {
   any: 19,
 } as const;
 
-/** Around a `>` expression: parentheses if the nearest brackets turn out to be a template's, and else nothing. */
+/** Around a `>` expression: nothing if the nearest brackets turn out to be round, and else parentheses. */
 export const [MAYBE_OPEN, MAYBE_CLOSE] = ['\x01', '\x02'];
 
 /** Stands for the digits of an integer in a mangled name, and is on both sides of the hole's number in the result. */
@@ -77,8 +77,8 @@ export function hasMarkers(symbol: string): boolean {
   return symbol.includes(MAYBE_OPEN) || symbol.includes(MAYBE_CLOSE) || symbol.includes(HOLE);
 }
 
-export function settle(text: string, inTemplate: boolean): string {
-  return text.replaceAll(MAYBE_OPEN, inTemplate ? '(' : '').replaceAll(MAYBE_CLOSE, inTemplate ? ')' : '');
+export function settle(text: string, needsParentheses: boolean): string {
+  return text.replaceAll(MAYBE_OPEN, needsParentheses ? '(' : '').replaceAll(MAYBE_CLOSE, needsParentheses ? ')' : '');
 }
 
 export function bracketed(text: string, open = '(', close = ')'): string {

@@ -201,6 +201,8 @@ function functionType(parser: Parser, qualifiers: string): Term {
     else if (!parser.take('v')) parameters.push(parser.type());
   }
   return parser.build([result, parser.list(parameters)], ([{ left, right }, list]) =>
-    new Term(`${left} `, `(${list.left})${right}${qualifiers}${reference}${exceptions}`).with({ shape: 'function' }),
+    new Term(`${left} `, `${parser.parenthesized(list.left)}${right}${qualifiers}${reference}${exceptions}`).with({
+      shape: 'function',
+    }),
   );
 }

@@ -65,7 +65,7 @@ async function listObjects(path: string, options: DisasmOptions, output: Output,
   let hasLines = false;
   await forEachListed(input, options, select, (listed) => {
     const { entry, object, programs } = listed;
-    const lines = options.lines && (assembly ? linesOfAssembly(assembly) : new LineTable(object));
+    const lines = options.lines && (assembly ? linesOfAssembly(assembly, object) : new LineTable(object));
     hasLines ||= lines?.isEmpty === false;
     const views = { live: options.live, lines };
     if (!writer) writeListed(output, listed, hasViews(options) ? (program) => annotatorFor(program, views) : undefined);
