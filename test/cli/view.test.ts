@@ -79,7 +79,8 @@ test('it takes nothing in', async () => {
 
 test.each([
   ['view missing.co', 1, 'missing.co: no such file'],
-  ['view outside.txt', 1, 'not a code object'],
+  [`view ${save('zeros', new Uint8Array(64))}`, 1, 'not a code object'],
+  [`view ${save('typo.s', 's_nopp 0')} --mcpu gfx900`, 1, 'typo.s:1:1: error'],
   [`view ${save('saxpy.co', EXAMPLE)} --mcpu gfx1100`, 1, 'it has gfx942'],
   ['view --port 70000', 2, '--port takes a number'],
   ['view a b', 2, 'one file is taken'],

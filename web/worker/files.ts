@@ -2,6 +2,10 @@
 import { type KernelRow, kernelRowMaker } from '../../src/analysis/kernels/rows.ts';
 import { loadZlib } from '../../src/api/zlib.ts';
 import { loadZstd } from '../../src/api/zstd.ts';
+import { assembleProgram } from '../../src/asm/assemble-program.ts';
+import type { Diagnostic } from '../../src/asm/types.ts';
+import { type ByteSource, memorySource, Slice } from '../../src/base/source.ts';
+import { HEAD_SIZE, isContainer } from '../../src/object/containers.ts';
 import { InputError } from '../../src/base/errors.ts';
 import { demangle } from '../../src/demangle/demangle.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
@@ -38,12 +42,25 @@ export interface Step<Item> {
 
 const files = new Map<Slot, Entry[]>();
 
+const ASSEMBLY_NAME = /\.(s|asm|amdgcn)$/i;
+
+/** Source becomes a code object, and any other file stays as it is. */
+function assembled(source: ByteSource): ByteSource {
+  const { name } = source;
+  const file = new Slice(source);
+  if (!ASSEMBLY_NAME.test(name) || isContainer(file.peek(0, HEAD_SIZE))) return source;
+  const { bytes, diagnostics } = assembleProgram({ name, bytes: file.read() });
+  if (bytes) return memorySource(bytes, name);
+  const { line, column, message } = diagnostics.find(({ severity }) => severity === 'error') as Diagnostic;
+  throw new InputError(`${name}:${line}:${column}: ${message}`);
+}
+
 /** Gives the target of each entry as it is found. Damage after the first entry leaves those before it usable. */
 export async function* openFile(slot: Slot, origin: FileOrigin): AsyncGenerator<Step<string>> {
   const entries: Entry[] = [];
   files.set(slot, entries);
   try {
-    for await (const entry of findEntries(sourceOf(origin), { decompressors: { zlib: loadZlib, zstd: loadZstd } })) {
+    for await (const entry of findEntries(assembled(sourceOf(origin)), { decompressors: { zlib: loadZlib, zstd: loadZstd } })) {
       entries.push(entry);
       yield { items: [entry.targetName], done: entry.fileOffset / origin.size };
     }

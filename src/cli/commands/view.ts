@@ -6,8 +6,9 @@ import { NODE } from '../../node/platform.ts';
 import { isTerminal, STDERR, STDOUT, writeText } from '../../node/stdio.ts';
 import { findEntries } from '../../object/find-entries.ts';
 import { defineCommand } from '../command.ts';
-import { onlyFile, openInput } from '../input.ts';
+import { onlyFile } from '../input.ts';
 import { EXIT } from '../messages.ts';
+import { openCode } from '../open-code.ts';
 import { serveExplorer } from '../view/server.ts';
 
 const MAX_PORT = 65535;
@@ -32,7 +33,7 @@ The server gives out only the page and FILE, and runs until it is interrupted.`,
     }
     const choice = mcpu === undefined ? undefined : parseMcpu(mcpu);
     if (choice && operands.length === 0) throw new UsageError('--mcpu selects in a file, and none is given');
-    const file = operands.length > 0 ? await openInput(onlyFile(operands)) : undefined;
+    const file = operands.length > 0 ? (await openCode(onlyFile(operands), { mcpu })).source : undefined;
     // A file with nothing to show is refused here, where the user is looking.
     const first = file && (await findEntries(file, { decompressors: NODE.decompressors, choice }).next()).value;
     const place = choice ? `#kernels?target=${encodeURIComponent(first.targetName)}` : '';

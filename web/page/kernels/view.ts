@@ -101,7 +101,7 @@ export class KernelsView implements View {
     const welcome: Child = [
       h(
         'p',
-        'A code object, an offload bundle, or a HIP program or library. You get each kernel’s occupancy, code, register pressure and faults.',
+        'A code object, an offload bundle, assembly, or a HIP program or library. You get each kernel’s occupancy, code, register pressure and faults.',
       ),
       actions,
       h('p.hint', 'The file is read in this browser. Nothing leaves your machine.'),
@@ -173,6 +173,7 @@ export class KernelsView implements View {
       const first = rows.find((row) => (kernel === undefined ? row.kernel : row.name === kernel));
       if (first && !this.#pane.row) this.#select(first);
     });
+    if (this.#rows.length === 0 && problems.length > 0 && this.#targets.length === 1) throw new Error(problems[0]);
     this.#isLoading = false;
     this.#progress.set(undefined);
     this.#filter();

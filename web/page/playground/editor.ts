@@ -27,7 +27,8 @@ export class Editor {
       extensions: [
         ...[extensions, theme, lineNumbers(), highlightActiveLine(), history(), placeholder(label)],
         keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap.filter(({ key }) => key === 'F8')]),
-        EditorView.contentAttributes.of({ 'aria-label': label }),
+        // In rich text the browser itself adds inline styles, when a coloured selection is typed over.
+        EditorView.contentAttributes.of({ 'aria-label': label, contenteditable: 'plaintext-only' }),
         EditorView.updateListener.of((update) => (update.docChanged ? changed() : update.selectionSet && moved?.())),
       ],
     });
