@@ -20,3 +20,6 @@ export const MAX_TEXT_BYTES = 2 ** 23;
 
 /** The instructions that the playground lists. */
 export const MAX_PLAYGROUND_ROWS = 20_000;
+
+/** The playground's problems for which fixes are worked out. */
+export const MAX_FIXED_COMPLAINTS = 10;

@@ -46,9 +46,9 @@ async function visit(url: string, use: (page: Page) => Promise<void>): Promise<v
   try {
     await page.goto(url);
     await use(page);
+    assert.deepEqual(faults, []);
   } finally {
     await page.close();
-    assert.deepEqual(faults, []);
   }
 }
 
@@ -166,7 +166,10 @@ test('a listing of 400,000 lines draws only what is visible', () =>
 
 test('markup in the names of a symbol and a file stays text', () =>
   visit(STATIC_PAGE, async (page) => {
-    const path = save('<img src=x>.co', readFileSync(kernelFile(MARKUP, `s_nop 0\n"<b>":\ns_cbranch_scc0 "<b>"\ns_endpgm`)));
+    const path = save(
+      '<img src=x>.co',
+      readFileSync(kernelFile(MARKUP, `s_nop 0\n"<b>":\ns_cbranch_scc0 "<b>"\ns_endpgm`)),
+    );
     await chooseFile(page, 'Choose a file', path);
     await settled(page);
     for (const place of ['.table .name', '.function-name', '.full-name']) await shows(page.locator(place), MARKUP);
@@ -204,6 +207,10 @@ test('the playground assembles, complains, completes and flips, and its link bri
     await shows(rowsOf(page, 'Instructions'), '7E0002F2');
     await shows(page.locator('.complaint'), /Line 3.*v_mov_b32/);
     await shows(page.locator('.cm-lintRange-error'), /^v_mov_b23$/);
+    await page.locator('.complaint .button').first().click();
+    await shows(rowsOf(page, 'Instructions'), '7E020300');
+    await editor.fill('ds_read_b32 v1, v0\nv_mov_b32 v2, v1');
+    await shows(page.locator('.complaint'), /Line 2.*lgkmcnt\(0\)/);
     await editor.fill('');
     await editor.pressSequentially('s_endp');
     await page

@@ -116,10 +116,12 @@ export class Inspector {
       const on = { click: () => showUses?.(register) };
       return showUses ? h('button.link', { type: 'button', title: 'Show its uses', on }, content) : h('span', content);
     };
-    const registers = operands.filter(({ type }) => REGISTER_TYPES.includes(type));
+    const all = operands.filter(({ type }) => REGISTER_TYPES.includes(type));
+    const registers = (access: 'read' | 'written'): HTMLElement[] =>
+      [...new Map(all.filter((each) => each[access]).map((each) => [each.text, each])).values()].map(drawRegister);
     const rows = Object.entries({
-      Reads: registers.filter(({ read }) => read).map(drawRegister),
-      Writes: registers.filter(({ written }) => written).map(drawRegister),
+      Reads: registers('read'),
+      Writes: registers('written'),
       'Wait with': explanation?.counters.map(({ wait }) => h('span.mono', highlight(wait))) ?? [],
     }).filter(([, items]) => items.length > 0);
     return rows.length > 0 && section('Effects', facts(rows.map(([name, items]) => [name, h('div.items', items)])));

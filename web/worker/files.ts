@@ -4,11 +4,11 @@ import { loadZlib } from '../../src/api/zlib.ts';
 import { loadZstd } from '../../src/api/zstd.ts';
 import { assembleProgram } from '../../src/asm/assemble-program.ts';
 import type { Diagnostic } from '../../src/asm/types.ts';
-import { type ByteSource, memorySource, Slice } from '../../src/base/source.ts';
-import { HEAD_SIZE, isContainer } from '../../src/object/containers.ts';
 import { InputError } from '../../src/base/errors.ts';
+import { type ByteSource, memorySource, Slice } from '../../src/base/source.ts';
 import { demangle } from '../../src/demangle/demangle.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
+import { HEAD_SIZE, isContainer } from '../../src/object/containers.ts';
 import type { Entry } from '../../src/object/entry.ts';
 import { findEntries } from '../../src/object/find-entries.ts';
 import { isKernel } from '../../src/object/functions.ts';
@@ -60,7 +60,9 @@ export async function* openFile(slot: Slot, origin: FileOrigin): AsyncGenerator<
   const entries: Entry[] = [];
   files.set(slot, entries);
   try {
-    for await (const entry of findEntries(assembled(sourceOf(origin)), { decompressors: { zlib: loadZlib, zstd: loadZstd } })) {
+    for await (const entry of findEntries(assembled(sourceOf(origin)), {
+      decompressors: { zlib: loadZlib, zstd: loadZstd },
+    })) {
       entries.push(entry);
       yield { items: [entry.targetName], done: entry.fileOffset / origin.size };
     }

@@ -1,6 +1,7 @@
 // All that the page says of one instruction.
 import { toBytes } from '../../src/api/bytes.ts';
 import { type Machine, machineFor } from '../../src/codec/machine.ts';
+import { SETS_MODE } from '../../src/flow/operations.ts';
 import { MAX_WORDS } from '../../src/model/bits.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { explainOn } from '../../src/reference/explain-line.ts';
@@ -68,6 +69,9 @@ export function inspectWords(choice: MachineChoice, words: readonly number[]): I
 }
 
 export function inspectInFunction(place: FunctionPlace, offset: number): Inspection | undefined {
-  const { machine, bytes } = functionAt(place);
-  return inspectAt(machine, bytes, offset);
+  const { machine, bytes, decoded } = functionAt(place);
+  const { ids, offsets, operations } = decoded;
+  // Only from the first instruction that sets a mode does the code before this one matter.
+  const start = Math.min(offsets[ids.findIndex((id) => operations.flags[id] & SETS_MODE)] ?? offset, offset);
+  return inspectAt(machine, bytes.subarray(start), offset - start);
 }

@@ -1,20 +1,10 @@
 // Turns the playground's text, assembly or words, into instructions and complaints.
-import { assembleProgram } from '../../src/asm/assemble-program.ts';
-import type { Assembly } from '../../src/asm/types.ts';
-import { utf8Bytes } from '../../src/base/output.ts';
 import { SHF_EXECINSTR } from '../../src/elf/constants.ts';
 import { readListing } from '../../src/spec/listing.ts';
 import { decodeInstructions } from '../../src/syntax/instruction.ts';
 import { MAX_PLAYGROUND_ROWS } from '../limits.ts';
+import { type Complaint, complaintsIn, viewOfText } from './editing.ts';
 import { type Inspection, inspectAt, type MachineChoice, machineOf } from './inspect.ts';
-
-/** Positions count UTF-16 units from the start of the text. */
-export interface Complaint {
-  readonly from: number;
-  readonly to: number;
-  readonly severity: 'error' | 'warning';
-  readonly message: string;
-}
 
 export interface CodeRow {
   /** The number of its section, and its offset in that. */
@@ -23,6 +13,8 @@ export interface CodeRow {
   readonly words: readonly string[];
   readonly text: string;
   readonly problem: string | null;
+  /** The offset that it branches to. */
+  readonly goal: number | null;
   /** The line of assembly that it comes from, from 1. */
   line?: number;
 }
@@ -37,15 +29,17 @@ export interface Outcome {
   readonly namesTarget: boolean;
 }
 
+const NO_CODE: Uint8Array = new Uint8Array(0);
+
 let latest: { readonly machine: MachineChoice; readonly sections: readonly Uint8Array[] } | undefined;
 
 function decode(machine: MachineChoice, sections: readonly Uint8Array[]): Pick<Outcome, 'rows' | 'size' | 'machine'> {
   latest = { machine, sections };
   const rows: CodeRow[] = [];
   for (const [section, code] of sections.entries()) {
-    for (const { offset, words, text, problem } of decodeInstructions(machineOf(machine), code)) {
+    for (const { offset, words, text, problem, flow } of decodeInstructions(machineOf(machine), code)) {
       if (rows.length === MAX_PLAYGROUND_ROWS) break;
-      rows.push({ section, offset, words, text, problem });
+      rows.push({ section, offset, words, text, problem, goal: flow.target });
     }
   }
   return { rows, size: sections.reduce((sum, { length }) => sum + length, 0), machine };
@@ -53,7 +47,7 @@ function decode(machine: MachineChoice, sections: readonly Uint8Array[]): Pick<O
 
 export function decodeText(choice: MachineChoice, text: string): Outcome {
   const complaints: Complaint[] = [];
-  let code: Uint8Array = new Uint8Array(0);
+  let code = NO_CODE;
   try {
     code = readListing(text, [machineOf(choice)], (from, message) => {
       complaints.push({ from, to: from + text.slice(from).search(/(?!^)[\s,]|$/), severity: 'error', message });
@@ -70,29 +64,20 @@ export function decodeText(choice: MachineChoice, text: string): Outcome {
   return { ...decode(choice, [code]), complaints, namesTarget: false };
 }
 
-function complaintsIn({ diagnostics }: Assembly, text: string): Complaint[] {
-  const starts = [0, ...Array.from(text.matchAll(/\n/g), ({ index }) => index + 1)];
-  return diagnostics.map((each) => {
-    const { line, column, endColumn } = each.calls.at(-1) ?? each;
-    const at = (place: number): number => Math.min((starts[line - 1] ?? text.length) + place - 1, text.length);
-    return { from: at(column), to: at(endColumn), severity: each.severity, message: each.message };
-  });
-}
-
 export function assembleText(choice: MachineChoice, text: string): Outcome {
-  const { processor } = machineOf(choice);
-  // Only an unusual wave size is forced, so that pasted kernels can bring their own.
-  const mode = choice.wave64 && processor.defaultWaveSize === 32 ? { wave64: true } : {};
-  const assembly = assembleProgram(
-    { name: 'playground', bytes: utf8Bytes(text) },
-    { fallbackTarget: { processor }, mode, map: true },
+  const view = viewOfText(choice, text);
+  if (view.file.isListing) return decodeText(choice, text);
+  const { assembly, choice: made } = view.project;
+  const sections = assembly?.result.program.sections.map(({ flags, bytes }) =>
+    flags & SHF_EXECINSTR ? bytes : NO_CODE,
   );
-  const { target, wave64, program, map, namedTarget } = assembly;
-  const sections = program.sections.map(({ flags, bytes }) => (flags & SHF_EXECINSTR ? bytes : new Uint8Array(0)));
-  const decoded = decode({ target: (target?.processor ?? processor).name, wave64 }, sections);
-  const lines = new Map(map.map(({ section, offset, mainLine }) => [`${section} ${offset}`, mainLine]));
+  const machine = assembly?.machine ?? machineOf(choice);
+  const decoded = decode({ target: machine.processor.name, wave64: machine.wave64 }, sections ?? []);
+  const lines = new Map(
+    assembly?.result.map.map(({ section, offset, mainLine }) => [`${section} ${offset}`, mainLine]),
+  );
   for (const row of decoded.rows) row.line = lines.get(`${row.section} ${row.offset}`);
-  return { ...decoded, complaints: complaintsIn(assembly, text), namesTarget: namedTarget !== undefined };
+  return { ...decoded, complaints: complaintsIn(view), namesTarget: made.named !== undefined };
 }
 
 export function inspectInPlayground({ section, offset }: CodeRow): Inspection | undefined {

@@ -1,9 +1,12 @@
+import { acceptCompletion, autocompletion, type CompletionSource } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { lintKeymap, setDiagnostics } from '@codemirror/lint';
 import type { Extension } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from '@codemirror/view';
-import type { Complaint } from '../../worker/playground.ts';
+import type { Complaint, Fix } from '../../worker/editing.ts';
+import type { MachineChoice } from '../../worker/inspect.ts';
 import { h } from '../dom.ts';
+import { anytime } from '../engine.ts';
 import { theme } from './editor-style.ts';
 
 export interface EditorOptions {
@@ -12,6 +15,25 @@ export interface EditorOptions {
   readonly extensions?: Extension;
   changed(): void;
   moved?(): void;
+}
+
+export function completion(machineNow: () => MachineChoice): Extension {
+  const source: CompletionSource = async (context) => {
+    const word = context.matchBefore(/[\w.]+/);
+    if (!word && !context.explicit) return null;
+    const { from, options } = await anytime.ask('completeAt', machineNow(), context.state.doc.toString(), context.pos);
+    // After a whole word, Enter must start a new line.
+    const isWhole = !context.explicit && options.some(({ label }) => label === word?.text);
+    return isWhole ? null : { from, options, filter: false };
+  };
+  return [autocompletion({ override: [source], icons: false }), keymap.of([{ key: 'Tab', run: acceptCompletion }])];
+}
+
+/** Left to itself, the browser would keep the selection's colour with an inline style, which the policy forbids. */
+function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
+  if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+  return true;
 }
 
 export class Editor {
@@ -27,8 +49,8 @@ export class Editor {
       extensions: [
         ...[extensions, theme, lineNumbers(), highlightActiveLine(), history(), placeholder(label)],
         keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap.filter(({ key }) => key === 'F8')]),
-        // In rich text the browser itself adds inline styles, when a coloured selection is typed over.
-        EditorView.contentAttributes.of({ 'aria-label': label, contenteditable: 'plaintext-only' }),
+        EditorView.contentAttributes.of({ 'aria-label': label }),
+        EditorView.domEventHandlers({ beforeinput: typeOverSelection }),
         EditorView.updateListener.of((update) => (update.docChanged ? changed() : update.selectionSet && moved?.())),
       ],
     });
@@ -58,6 +80,11 @@ export class Editor {
   moveTo(anchor: number, takesFocus: boolean): void {
     this.#view.dispatch({ selection: { anchor }, scrollIntoView: true });
     if (takesFocus) this.#view.focus();
+  }
+
+  apply({ changes }: Fix): void {
+    this.#view.dispatch({ changes, scrollIntoView: true });
+    this.#view.focus();
   }
 
   mark(complaints: readonly Complaint[]): void {

@@ -3,7 +3,7 @@ import { MAX_WORDS } from '../../../src/model/bits.ts';
 import { type Processor, processorNamed } from '../../../src/model/processors.ts';
 import { MAX_PLAYGROUND_ROWS } from '../../limits.ts';
 import type { MachineChoice } from '../../worker/inspect.ts';
-import type { CodeRow, Complaint, Outcome } from '../../worker/playground.ts';
+import type { CodeRow, Outcome } from '../../worker/playground.ts';
 import { highlight } from '../code.ts';
 import { button, DEFAULT_TARGET, notice, processorSelect, Switch } from '../controls.ts';
 import { fill, h } from '../dom.ts';
@@ -13,14 +13,14 @@ import { icon } from '../icons.ts';
 import { Inspector } from '../inspector.ts';
 import { type Parameters, remember, type View } from '../route.ts';
 import { VirtualList } from '../virtual-list.ts';
-import { Editor } from './editor.ts';
+import { drawComplaints } from './complaints.ts';
+import { completion, Editor } from './editor.ts';
 import { colouring } from './editor-style.ts';
 import { SAMPLE_ASSEMBLY, SAMPLE_WORDS } from './samples.ts';
 import { packText, unpackText } from './shared-text.ts';
 
 type Input = 'asm' | 'words';
 
-const SHOWN_COMPLAINTS = 50;
 /** Browsers refuse to change the URL at the pace of typing. */
 const REMEMBER_MILLISECONDS = 350;
 const COPIED_MILLISECONDS = 1500;
@@ -37,7 +37,7 @@ export class PlaygroundView implements View {
   );
   readonly #editors: Readonly<Record<Input, Editor>> = {
     asm: new Editor({
-      ...{ label: 'Type assembly', text: SAMPLE_ASSEMBLY, extensions: [colouring] },
+      ...{ label: 'Type assembly', text: SAMPLE_ASSEMBLY, extensions: [colouring, completion(() => this.#machine)] },
       changed: () => this.#run(),
       moved: () => this.#followCursor(),
     }),
@@ -163,10 +163,7 @@ export class PlaygroundView implements View {
     this.#rows = rows;
     this.#list.refresh(rows.length);
     this.#editor.mark(complaints);
-    fill(
-      this.#complaints,
-      complaints.slice(0, SHOWN_COMPLAINTS).map((each) => this.#drawComplaint(each)),
-    );
+    fill(this.#complaints, drawComplaints(this.#editor, complaints));
     const problems = complaints.length + rows.filter(({ problem }) => problem).length;
     const counts = [
       `${rows.length === MAX_PLAYGROUND_ROWS ? 'the first ' : ''}${countOf(rows.length, 'instruction')}`,
@@ -174,12 +171,6 @@ export class PlaygroundView implements View {
       problems > 0 && countOf(problems, 'problem'),
     ];
     fill(this.#status, counts.filter(Boolean).join(' · '));
-  }
-
-  #drawComplaint({ from, severity, message }: Complaint): HTMLElement {
-    const click = (): void => this.#editor.moveTo(from, true);
-    const line = h('span.dim', `Line ${this.#editor.lineAt(from)}`);
-    return h('button.complaint', { type: 'button', on: { click } }, icon(severity), line, h('span', message));
   }
 
   /** One line can make many instructions, and then the one that is selected stays so. */
@@ -239,12 +230,12 @@ export class PlaygroundView implements View {
   }
 }
 
-function drawRow({ offset, words, text, problem }: CodeRow): HTMLElement {
+function drawRow({ offset, words, text, problem, goal }: CodeRow): HTMLElement {
   return h(
     `div.line.${problem ? 'error' : ''}`,
     { title: problem ?? text },
     h('span.address', formatAddress(offset)),
     h('span.words', words.join(' ')),
-    h('span.text', highlight(text)),
+    h('span.text', highlight(text), goal !== null && goal >= 0 && h('span.faint', `  → ${formatAddress(goal)}`)),
   );
 }
