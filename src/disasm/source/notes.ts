@@ -20,7 +20,14 @@ export function addNotes(sheet: Sheet, object: CodeObject): void {
     const yaml =
       takesYaml && owner === 'AMDGPU' && type === NT_AMDGPU_METADATA ? metadataYaml(contents.read()) : undefined;
     if (yaml) {
-      sheet.insert(start, RANK.block, `\t.amdgpu_metadata\n${yaml}\t.end_amdgpu_metadata\n`, usual.length);
+      const rest = [...yaml, utf8Bytes('...\n\t.end_amdgpu_metadata\n')];
+      sheet.inserts.push({
+        offset: start,
+        rank: RANK.block,
+        size: usual.length,
+        text: () => '\t.amdgpu_metadata\n---\n',
+        rest,
+      });
     } else {
       const end = contents.start + contents.size;
       const size = `${sheet.label(end)}-${sheet.label(contents.start)}`;

@@ -11,6 +11,8 @@ export interface Insert {
   readonly size?: number;
   /** `here` is an expression for the offset: a dot, unless that lies inside an instruction or a block. */
   text(here: string): string;
+  /** More text, as UTF-8. */
+  readonly rest?: readonly Uint8Array[];
 }
 
 /** An expression that stands for some bytes. */

@@ -42,6 +42,7 @@ export function writeSheet(output: Output, sheet: Sheet, machines: Machines): vo
     // Where an earlier block or instruction has taken some of a block's bytes, the rest are written as they are.
     if (insert.size && at > insert.offset) continue;
     writeShort(output, insert.text(insert.offset === at ? '.' : `.${insert.offset - at}`));
+    if (insert.rest) for (const chunk of insert.rest) output.append(chunk);
     at += insert.size ?? 0;
   }
   writeUpTo(section.size);

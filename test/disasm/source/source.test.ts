@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
+import { encode } from '@msgpack/msgpack';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assemble } from '../../../src/api/assemble.ts';
 import { disassembleToSource } from '../../../src/api/pack.ts';
 import { InputError } from '../../../src/base/errors.ts';
 import { SHF_ALLOC } from '../../../src/elf/constants.ts';
+import { noteBytes } from '../../../src/elf/notes.ts';
 import { setTableLoader } from '../../../src/model/tables.ts';
 import { CodeObject } from '../../../src/object/code-object.ts';
 import { join, padded, patched, sliceOf, u8 } from '../../support/binary.ts';
@@ -214,6 +216,37 @@ test.each(['gfx700', 'gfx900', 'gfx942', 'gfx1030', 'gfx1200'])('any descriptor 
       bytes,
     );
     expect(loaded(build(disassembleToSource(changed), 'loadable', mcpu))).toEqual(loaded(changed));
+  }
+});
+
+test('any metadata comes back, and as YAML where an assembler could have written it', () => {
+  const key = fc.stringMatching(/^\.[a-z_]{5,20}$/);
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      fc.oneof(
+        fc.maxSafeInteger(),
+        fc.integer(),
+        fc.integer({ min: -300, max: 70000 }),
+        fc.boolean(),
+        fc.string({ maxLength: 300, size: 'medium' }),
+      ),
+      fc.array(tie('value'), { maxLength: 20, size: 'medium' }),
+      fc.dictionary(key, tie('value'), { maxKeys: 20 }),
+    ),
+  }));
+  for (const extra of fc.sample(value, { seed: 4, numRuns: 60 })) {
+    for (const sortKeys of [true, false]) {
+      const note = noteBytes(
+        'AMDGPU',
+        32,
+        encode({ 'amdhsa.version': [1, 2], 'amdhsa.kernels': [], extra }, { sortKeys }),
+      );
+      const bytes = build(`.section .note,"a",@note\n.p2align 2\n.byte ${note.join()}`);
+      const source = disassembleToSource(bytes);
+      expect(source.includes('.amdgpu_metadata')).toBe(sortKeys);
+      expect(loaded(build(source))).toEqual(loaded(bytes));
+    }
   }
 });
 
