@@ -16,6 +16,7 @@ import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
 import type { Kernel } from '../../object/functions.ts';
 import { allocationReader, presetRegisters } from '../kernels/resources.ts';
 import type { Fault } from './finding.ts';
+import { Worklist } from './worklist.ts';
 
 const SHARED_VGPR_STEP = 8;
 
@@ -100,45 +101,38 @@ function findUnwritten(blocks: Blocks, kernel: Kernel, words: number): Fault[] {
   const before = new Int32Array(words * reachable);
   before.set(presetIn(machine, kernel, words));
   const written = new Int32Array(words);
-  const due = new Uint8Array(reachable).fill(1);
+  const work = new Worklist(reachable);
   /** For each block, pairs of an instruction and its use. */
   const found = new Map<number, number[]>();
-  let earliest = 0;
-  const send = (from: number, block: number): void => {
+  const send = (block: number): void => {
     let added = 0;
     for (let i = 0, at = words * ranks[block]; i < words; i++, at++) {
       added |= written[i] & ~before[at];
       before[at] |= written[i];
     }
-    if (added === 0) return;
-    due[ranks[block]] = 1;
-    if (ranks[block] <= from) earliest = Math.min(earliest, ranks[block]);
+    if (added !== 0) work.add(ranks[block]);
   };
   // More paths only clear suspects, so one pass that finds none is enough.
-  for (let first = 0; first < reachable && (due[0] || found.size > 0); first = earliest) {
-    earliest = reachable;
-    for (let rank = due.indexOf(1, first); rank >= 0; rank = due.indexOf(1, rank + 1)) {
-      const block = order[rank];
-      due[rank] = 0;
-      if (found.size > 0) found.delete(rank);
-      for (let i = 0; i < words; i++) written[i] = before[words * rank + i];
-      for (let index = starts[block]; index < starts[block + 1]; index++) {
-        const from = useStarts[ids[index]];
-        const to = useStarts[ids[index] + 1];
-        if (flags[ids[index]] & INDIRECT || (calls.size > 0 && calls.has(index))) written.fill(-1);
-        for (let at = from; at < to; at++) {
-          if ((uses[at] & (READ | DESTINATION)) !== READ) continue;
-          let register = firstOf(uses[at]);
-          while (register < endOf(uses[at]) && (written[register >> 5] & (1 << register)) === 0) register++;
-          if (register < endOf(uses[at])) continue;
-          if (!found.has(rank)) found.set(rank, []);
-          found.get(rank)?.push(index, uses[at]);
-        }
-        for (let at = from; at < to; at++) if (uses[at] & WRITTEN) mark(written, firstOf(uses[at]), endOf(uses[at]));
+  for (let rank = work.next(); rank >= 0 && (work.sweeps === 0 || found.size > 0); rank = work.next()) {
+    const block = order[rank];
+    if (found.size > 0) found.delete(rank);
+    for (let i = 0; i < words; i++) written[i] = before[words * rank + i];
+    for (let index = starts[block]; index < starts[block + 1]; index++) {
+      const from = useStarts[ids[index]];
+      const to = useStarts[ids[index] + 1];
+      if (flags[ids[index]] & INDIRECT || (calls.size > 0 && calls.has(index))) written.fill(-1);
+      for (let at = from; at < to; at++) {
+        if ((uses[at] & (READ | DESTINATION)) !== READ) continue;
+        let register = firstOf(uses[at]);
+        while (register < endOf(uses[at]) && (written[register >> 5] & (1 << register)) === 0) register++;
+        if (register < endOf(uses[at])) continue;
+        if (!found.has(rank)) found.set(rank, []);
+        found.get(rank)?.push(index, uses[at]);
       }
-      if (next[block] !== NO_BLOCK) send(rank, next[block]);
-      if (taken[block] !== NO_BLOCK) send(rank, taken[block]);
+      for (let at = from; at < to; at++) if (uses[at] & WRITTEN) mark(written, firstOf(uses[at]), endOf(uses[at]));
     }
+    if (next[block] !== NO_BLOCK) send(next[block]);
+    if (taken[block] !== NO_BLOCK) send(taken[block]);
   }
 
   const faults = new Map<number, Fault>();

@@ -1,5 +1,6 @@
 // What may still be under way at a point of a program, and how that spreads along its paths.
 import { type Blocks, NO_BLOCK } from '../../flow/blocks.ts';
+import { Worklist } from './worklist.ts';
 
 // An entry is four numbers: what kind of thing it is, its registers, its instruction, and how much has happened since.
 export const KIND = 0;
@@ -25,10 +26,13 @@ export class Pending {
     return new Pending(this.marks.slice(), this.entries.slice(0, this.length));
   }
 
-  /** Adds an entry, or takes the place of an older one like it. Returns whether anything changed. */
-  add(kind: number, use: number, index: number, age: number): boolean {
+  /**
+   * Adds an entry, or takes the place of an older one like it. Returns whether anything changed.
+   * None like it lies before `from`.
+   */
+  add(kind: number, use: number, index: number, age: number, from = 0): boolean {
     const { entries } = this;
-    let at = 0;
+    let at = from;
     while (at < this.length && (entries[at + USE] !== use || entries[at + KIND] !== kind)) at += STRIDE;
     if (at === this.length) this.length += STRIDE;
     else if (entries[at + AGE] <= age) return false;
@@ -63,30 +67,29 @@ export interface Analysis {
 export function solve(blocks: Blocks, analysis: Analysis): void {
   const { count, order, ranks, next, taken } = blocks;
   const before = new Array<Pending | undefined>(count);
-  const due = new Uint8Array(count).fill(1);
-  let earliest = count;
+  const work = new Worklist(count);
   const send = (state: Pending, rank: number, block: number): void => {
     if (block === NO_BLOCK) return;
-    const roundLoop = ranks[block] <= rank;
     const known = before[block];
     if (!known) before[block] = state.copy();
-    else if (!join(analysis, known, state, roundLoop)) return;
-    due[ranks[block]] = 1;
-    if (roundLoop) earliest = Math.min(earliest, ranks[block]);
+    else if (!join(analysis, known, state, ranks[block] <= rank)) return;
+    work.add(ranks[block]);
   };
-  for (let first = 0; first < count; first = earliest) {
-    earliest = count;
-    for (let rank = due.indexOf(1, first); rank >= 0; rank = due.indexOf(1, rank + 1)) {
-      const block = order[rank];
-      due[rank] = 0;
-      before[block] ??= analysis.start(block === 0);
-      const state = before[block].copy();
-      analysis.run(block, state);
-      send(state, rank, next[block]);
-      send(state, rank, taken[block]);
-    }
+  for (let rank = work.next(); rank >= 0; rank = work.next()) {
+    const block = order[rank];
+    before[block] ??= analysis.start(block === 0);
+    const state = before[block].copy();
+    analysis.run(block, state);
+    send(state, rank, next[block]);
+    send(state, rank, taken[block]);
   }
 }
+
+/** From this many numbers in a state, a table finds its entries faster than a search. */
+const LONG = 32 * STRIDE;
+
+const keyOf = (entries: readonly number[], at: number): number =>
+  Math.imul(entries[at + KIND], 0x9e3779b1) ^ entries[at + USE];
 
 function join(analysis: Analysis, known: Pending, { marks, entries, length }: Pending, roundLoop: boolean): boolean {
   let changed = false;
@@ -95,8 +98,12 @@ function join(analysis: Analysis, known: Pending, { marks, entries, length }: Pe
     if (joined !== known.marks[i]) changed = true;
     known.marks[i] = joined;
   }
+  const end = known.length;
+  const places = end > LONG && length > LONG ? new Map<number, number>() : undefined;
+  for (let at = end - STRIDE; places && at >= 0; at -= STRIDE) places.set(keyOf(known.entries, at), at);
   for (let at = 0; at < length; at += STRIDE) {
-    if (known.add(entries[at + KIND], entries[at + USE], entries[at + INDEX], entries[at + AGE])) changed = true;
+    const from = places ? (places.get(keyOf(entries, at)) ?? end) : 0;
+    if (known.add(entries[at + KIND], entries[at + USE], entries[at + INDEX], entries[at + AGE], from)) changed = true;
   }
   return changed;
 }
