@@ -26,11 +26,11 @@ import {
 import type { Segment } from '../elf/elf-file.ts';
 import type { SectionImage } from '../elf/write.ts';
 
-export const PAGE_SIZE = 0x1000;
+const PAGE_SIZE = 0x1000;
 export const RELRO_PADDING = '.relro_padding';
 const RELRO_NAMES = ['.dynamic', '.got', '.data.rel.ro', '.bss.rel.ro', '.ctors', '.dtors', RELRO_PADDING];
 /** The program headers, the dynamic section, the part that becomes read-only, and the stack. */
-const FIXED_SEGMENTS = 4;
+export const FIXED_SEGMENTS = 4;
 
 /** Whether the loader makes the section read-only once it has relocated it. */
 function isRelro({ name, type, flags }: SectionImage): boolean {

@@ -24,7 +24,7 @@ import { addressOf, entryOf, isAbsolute, isDynamic, placementOf } from './symbol
 export { LinkError, type LinkProblem } from './link-error.ts';
 
 /** The symbol that a linker defines at the start of `.dynamic`. */
-export const DYNAMIC_SYMBOL = '_DYNAMIC';
+const DYNAMIC_SYMBOL = '_DYNAMIC';
 
 /** A loadable code object, laid out as `ld.lld -shared` does it. Throws a `LinkError` for references that cannot be loaded. */
 export function link(program: Program): Uint8Array {

@@ -2,6 +2,8 @@
 
 import {
   ET_REL,
+  PT_LOAD,
+  PT_NOTE,
   SHF_ALLOC,
   SHF_EXCLUDE,
   SHF_EXECINSTR,
@@ -25,7 +27,8 @@ import {
 import { type ElfFile, holdsCode, type Section } from '../../elf/elf-file.ts';
 import { TABLE_TYPES } from '../../elf/read-program.ts';
 import { holdsRelocations } from '../../elf/relocations.ts';
-import { RELRO_PADDING } from '../../link/layout.ts';
+import { FIXED_SEGMENTS, RELRO_PADDING } from '../../link/layout.ts';
+import type { CodeObject } from '../../object/code-object.ts';
 import { nameText } from './spelling.ts';
 
 const FLAG_LETTERS = {
@@ -65,6 +68,18 @@ export function chooseSections(elf: ElfFile): { kept: Section[]; leftOut: Sectio
     holdsCode(section) ? 0 : section.type === SHT_NOTE ? 2 : section.flags & SHF_ALLOC ? 1 : 3;
   const kept = own.filter((section) => !isLost(section));
   return { kept: linked ? kept.sort((a, b) => order(a) - order(b)) : kept, leftOut: own.filter(isLost) };
+}
+
+/** Whether the headers and tables in front of a linked object's data take the room that they will take when it is rebuilt. */
+export function hasUsualTables(object: CodeObject): boolean {
+  const { sections, segments } = object.elf;
+  const [symbols, ...hashes] = [SHT_DYNSYM, SHT_HASH, SHT_GNU_HASH].map((wanted) =>
+    sections.find(({ type }) => type === wanted),
+  );
+  const fixed = segments.filter(({ type }) => type !== PT_LOAD && type !== PT_NOTE);
+  if (!symbols || hashes.includes(undefined) || fixed.length !== FIXED_SEGMENTS) return false;
+  const namesSize = object.symbolsIn(symbols).reduce((size, { nameBytes }) => size + nameBytes.length + 1, 0);
+  return object.elf.linkedSection(symbols).size === namesSize;
 }
 
 export interface SectionContext {

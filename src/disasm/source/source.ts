@@ -16,7 +16,7 @@ import { addAlignments } from './padding.ts';
 import { Plan } from './plan.ts';
 import { LoadedAddresses, Relocations } from './relocations.ts';
 import { type Scan, scanCode } from './scan.ts';
-import { sectionLines } from './sections.ts';
+import { hasUsualTables, sectionLines } from './sections.ts';
 import { type Place, RANK, Sheet } from './sheet.ts';
 import { comment, nameText } from './spelling.ts';
 import { bindingLine, fileLines, unplacedLines } from './symbols.ts';
@@ -74,17 +74,17 @@ export function writeSource(output: Output, object: CodeObject, mode: Mode): voi
   const wave64 = forced ?? (object.waveSize ?? processor.defaultWaveSize) === 64;
   const { machines, scans, unknown } = readCode(sheets, processor, { ...mode, wave64 }, resolver);
 
-  if (unknown.length > 0 && resolver instanceof LoadedAddresses && resolver.losesSlots) {
-    const [{ sheet, offset }] = unknown;
-    const problem =
-      'what is done with the program counter cannot be followed, and may need a slot of the GOT that source would lose';
-    throw object.elf.contents(sheet.section).fault('instruction', offset, problem);
-  }
-
   // The notes lie in front of the data and the code, so their size can change the distance between those two.
   const loaded = sheets.filter(({ section }) => section.flags & SHF_ALLOC && section.type !== SHT_NOTE);
   const dataSize = loaded.reduce((sum, { section, code }) => sum + (code.length > 0 ? 0 : section.size), 0);
   const pinsNotes = unknown.length > 0 && plan.linked && dataSize > object.kernels.length * DESCRIPTOR_SIZE;
+  const losesSlots = resolver instanceof LoadedAddresses && resolver.losesSlots;
+  if (unknown.length > 0 && (losesSlots || (pinsNotes && !hasUsualTables(object)))) {
+    const [{ sheet, offset }] = unknown;
+    const problem =
+      'what is done with the program counter cannot be followed, and a rebuilt object would be laid out differently';
+    throw object.elf.contents(sheet.section).fault('instruction', offset, problem);
+  }
   for (const [sheet, scan] of scans) {
     const isNote = sheet.section.type === SHT_NOTE;
     if (isNote && !pinsNotes && sheet.patches.size === 0) addNotes(sheet, object);

@@ -260,6 +260,14 @@ test('labels at the end of one section and the start of the next differ', () => 
   expect(loaded(build(disassembleToSource(pinned)))).toEqual(loaded(pinned));
 });
 
+test('an unknown address is refused where even an unedited rebuild would move the data', () => {
+  const bytes = build(`${kernel('k', 's_getpc_b64 s[0:1]\nv_mov_b32 v0, s0')}.rodata\n.long 1`);
+  const { elf } = new CodeObject(sliceOf(bytes));
+  const table = elf.sections.find(({ name }) => name === '.hash') ?? expect.unreachable();
+  const withoutTable = patched(bytes, elf.headerOffset(table) + 4, u8(0));
+  expect(() => disassembleToSource(withoutTable)).toThrow(/instruction at offset 0x.* laid out differently/);
+});
+
 test('strings in metadata stay strings', () => {
   const strings = [
     'n',
