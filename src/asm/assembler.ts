@@ -168,6 +168,11 @@ export class Assembler extends Statement {
     throw new Refusal(whyNoNumber(value), place);
   }
 
+  defer(patch: Patch): void {
+    this.chargeRecord(patch.place);
+    this.patches.push(patch);
+  }
+
   /** For when a line may no longer do what it did. */
   forgetLines(): void {
     this.cache?.forget();
@@ -249,7 +254,7 @@ export class Assembler extends Statement {
     if (fixup) {
       const { kind, field, expression, start, end } = fixup;
       const [offset, size] = [section.size + (field[0] >> 3), fieldWidth(field) >> 3];
-      this.patches.push({ kind, section, offset, size, expression, place: this.place(start, end - 1) });
+      this.defer({ kind, section, offset, size, expression, place: this.place(start, end - 1) });
     }
     options.listener?.instruction(words, count, fixup, fixup && this.line.text(fixup.start, fixup.end));
     if (options.map) this.mapInstruction(count, first);

@@ -4,6 +4,9 @@ export const MAX_NESTING = 1000;
 /** How many lines all macros, repetitions and included files of one program may give. */
 export const MAX_EXPANDED_LINES = 20_000_000;
 
+/** How many lines each symbol, reference and macro that they leave in memory counts as. */
+export const LINES_PER_RECORD = 10;
+
 /** How many bytes of text they may give. */
 export const MAX_EXPANDED_BYTES = 2 ** 30;
 

@@ -9,6 +9,7 @@ import {
   type ScalarEvent,
   YAMLException,
 } from 'js-yaml';
+import { REQUIRED_KEYS } from '../object/metadata-keys.ts';
 import { MAX_METADATA_VALUES } from './limits.ts';
 import { ByteBuffer } from './section.ts';
 
@@ -33,13 +34,6 @@ const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o[0-7]+|0[0-7]*|[1-9]\d*)$/i;
 const FLOAT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Keys whose value is text whatever it looks like: a kernel may well be named `true`. */
 const TEXT_KEYS: readonly Node[] = ['.name', '.symbol', '.type_name', '.language'];
-
-const REQUIRED: Readonly<Record<string, string>> = {
-  '': 'amdhsa.version amdhsa.kernels',
-  'amdhsa.kernels':
-    '.name .symbol .kernarg_segment_size .group_segment_fixed_size .private_segment_fixed_size .kernarg_segment_align .wavefront_size .sgpr_count .vgpr_count .max_flat_workgroup_size',
-  '.args': '.size .offset .value_kind',
-};
 
 /** As in LLVM, quotes do not make a number text; only the tag `!str` does. */
 function scalarOf(text: string, tag: string): Scalar {
@@ -112,7 +106,7 @@ function treeOf(yaml: string, events: readonly Event[], isHsa: boolean): Node {
 
 function verify(node: Node, role: string, position: number): void {
   if (!(node instanceof Mapping)) throw new MetadataFault(`expected a map${role && ` in ${role}`}`, position);
-  const missing = REQUIRED[role].split(' ').filter((key) => !node.has(key));
+  const missing = REQUIRED_KEYS[role].filter((key) => !node.has(key));
   if (missing.length) throw new MetadataFault(`this lacks ${missing.join(', ')}`, node.position);
   const key = role === '' ? 'amdhsa.kernels' : '.args';
   const list = role === key ? [] : (node.get(key) ?? []);

@@ -1,6 +1,6 @@
 import { viewOf } from '../base/source.ts';
 import { Line } from '../lexer/line.ts';
-import { MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING } from './limits.ts';
+import { LINES_PER_RECORD, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING } from './limits.ts';
 import { type Caller, type Place, Refusal } from './place.ts';
 
 /** Whole lines, which stand in `file` from its line `line` on, or are made from those that do. */
@@ -103,6 +103,11 @@ export class Reader {
     if (this.expandedLines <= this.maxLines && this.expandedBytes <= MAX_EXPANDED_BYTES) return;
     const limit = this.expandedLines > this.maxLines ? `${this.maxLines} lines` : `${MAX_EXPANDED_BYTES} bytes`;
     throw new Refusal(`macros, repetitions and included files give more than ${limit}`, place, true);
+  }
+
+  /** Counts a symbol, reference or macro that an expansion leaves in memory. */
+  chargeRecord(place: Place): void {
+    if (place.caller) this.charge(LINES_PER_RECORD, 0, place);
   }
 
   /** The place of the tokens from `first` to `last` of the current statement. */

@@ -41,7 +41,7 @@ export class AsmSymbol {
 
   /** Local labels, numeric ones and the places of `.` stay out of the symbol table. */
   get isTemporary(): boolean {
-    return this.name.startsWith('.L') || this.name === '.';
+    return (this.name.startsWith('.L') && !this.binding) || this.name === '.';
   }
 }
 

@@ -94,8 +94,8 @@ export class TargetState {
       if (!target?.processor[feature]) return 0;
       const setting = target[feature];
       if (hasAnySetting) return (setting === undefined ? 1 : setting ? 3 : 2) << (8 + 2 * position);
-      // In version 3, a target ID lists the features that are on.
-      return Number(setting ?? (abi !== 'hsa' || version < 3)) << (8 + position);
+      // Up to version 3, a target ID lists the features that are on.
+      return Number(setting ?? abi !== 'hsa') << (8 + position);
     }
     const generic = hasAnySetting && target && target.processor.generic === target.processor.name ? GENERIC_VERSION : 0;
     const flags = (target?.processor.machine ?? 0) | bitsOf('xnack', 0) | bitsOf('sramecc', 1) | generic;

@@ -18,11 +18,24 @@ describe('mc', () => {
   });
 
   it('reports every error, with its line and a caret', () => {
-    const { status, stdout, stderr } = gfxisa('mc -mcpu=gfx900', '\tnonsense\ns_endpgm\nloop:\n');
-    expect({ status, stdout }).toEqual({ status: 1, stdout: '\ts_endpgm\n' });
+    const { status, stdout, stderr } = gfxisa('mc -mcpu=gfx900', '\tnonsense\ns_endpgm\nloop: .err\n');
+    expect({ status, stdout }).toEqual({ status: 1, stdout: '\ts_endpgm\nloop:\n' });
     expect(stderr).toMatch(
-      /^<stdin>:1:2: error: .*\n {8}nonsense\n {8}\^\n<stdin>:3:1: error: labels .*\nloop:\n\^\n$/,
+      /^<stdin>:1:2: error: .*\n {8}nonsense\n {8}\^\n<stdin>:3:7: error: .*\nloop: .err\n {6}\^\n$/,
     );
+  });
+
+  it('expands a program, and shows the bytes that are not known yet', () => {
+    const source = '.rept 1\nl: s_branch l\n.endr\ns_mov_b32 s0, l@abs32@lo\n.long 1\n';
+    expect(gfxisa('mc -mcpu=gfx900 -show-encoding', source).stdout.replace(/ +/g, ' ').split('\n')).toEqual([
+      'l:',
+      '\ts_branch l ; encoding: [A,A,0x82,0xbf]',
+      ' ; fixup A - offset: 0, value: l, kind: fixup_si_sopp_br',
+      '\ts_mov_b32 s0, l@abs32@lo ; encoding: [0xff,0x00,0x80,0xbe,A,A,A,A]',
+      ' ; fixup A - offset: 4, value: l@abs32@lo, kind: FK_Data_4',
+      '\t.long\t1',
+      '',
+    ]);
   });
 
   it('replaces its output only on success', () => {

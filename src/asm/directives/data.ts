@@ -44,8 +44,8 @@ function integers(size: number): (asm: Assembler) => void {
       if (expression !== 0 && section.isEmptyInFile) refuseContents(asm);
       if (typeof expression === 'object') {
         const place = asm.place(first, line.at - 1);
-        asm.patches.push({ kind: 'data', section, offset: section.extend(size), size, expression, place });
-      } else if (fits(expression, size)) section.appendInteger(expression, size);
+        asm.defer({ kind: 'data', section, offset: asm.reserve(size), size, expression, place });
+      } else if (fits(expression, size)) section.setInteger(asm.reserve(size), expression, size);
       else asm.fail(`${expression} does not fit in ${8 * size} bits`, first);
     });
 }
@@ -141,6 +141,9 @@ export function advanceTo(asm: Assembler): void {
 
 export const DATA: Directives = {
   '.byte': integers(1),
+  '.dc.b': integers(1),
+  '.dc.w': integers(2),
+  '.dc.l': integers(4),
   '.short': integers(2),
   '.2byte': integers(2),
   '.value': integers(2),

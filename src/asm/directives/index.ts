@@ -1,5 +1,5 @@
 import { nearest } from '../../base/nearest.ts';
-import type { Word } from '../../lexer/words.ts';
+import { textOf, type Word } from '../../lexer/words.ts';
 import type { Assembler } from '../assembler.ts';
 import { CONDITIONALS } from './conditionals.ts';
 import { DATA } from './data.ts';
@@ -50,12 +50,13 @@ export function runDirective(asm: Assembler, word: Word): void {
   run(asm);
   if (steers) return;
   asm.expectEnd();
-  asm.options.listener?.text(echoOf(asm, word.text, start));
+  // The target is the first line of any text.
+  if (word.text !== '.amdgcn_target') asm.options.listener?.text(echoOf(asm, word.text, start));
 }
 
 /** LLVM puts a tab between a directive and its operands, and a space in those of the target. */
 function echoOf({ line, directive, lineStart }: Assembler, name: string, start: number): string {
-  if (start < lineStart) return `\t${new TextDecoder().decode(line.source.subarray(start, line.ends[line.count - 1]))}`;
+  if (start < lineStart) return `\t${textOf(line.source, start, line.ends[line.count - 1])}`;
   const operands = line.text(directive + 1);
   if (name === '.set') return `.set ${operands}`;
   return `\t${name}${operands && (name.startsWith('.amd') ? ' ' : '\t')}${operands}`;

@@ -80,6 +80,7 @@ function defineMacro(asm: Assembler): void {
   // It may take the place of an instruction.
   if (word.directive === false) asm.forgetLines();
   const macro = new Macro(word.text, parameters, body, asm.lineNumber - body.line);
+  asm.chargeRecord(place);
   word.macro = macro;
   asm.macros.all.push({ macro, place });
 }

@@ -32,6 +32,7 @@ export function fresh(asm: Assembler, word: Word, token: number): AsmSymbol {
   const old = asm.symbols.of(word);
   if (old.isDefined && !old.isRedefinable) refuseRedefinition(asm, old, token);
   const symbol = old.isKept ? asm.symbols.renew(word) : old;
+  if (symbol !== old || !symbol.definition) asm.chargeRecord(asm.place(token));
   symbol.definition ??= asm.place(token);
   symbol.isListed = true;
   symbol.isRedefinable = false;
@@ -139,6 +140,7 @@ export const SYMBOLS: Directives = {
   '.internal': attribute({ visibility: elf.STV_INTERNAL }),
   '.extern': (asm) => asm.skipRest(),
   '.no_dead_strip': (asm) => asm.skipRest(),
+  '.cg_profile': (asm) => asm.skipRest(),
   '.addrsig'() {},
   '.addrsig_sym': (asm) => void asm.name(),
   '.type'(asm) {
@@ -171,6 +173,6 @@ export const SYMBOLS: Directives = {
     );
     if (type === undefined) asm.fail(`there is no relocation ${name}`, line.at - 1);
     const expression = line.skip(COMMA) ? asm.expression() : 0;
-    asm.patches.push({ kind: 'relocation', section, offset: 0, size: 0, expression, place, forced: { where, type } });
+    asm.defer({ kind: 'relocation', section, offset: 0, size: 0, expression, place, forced: { where, type } });
   },
 };
