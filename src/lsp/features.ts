@@ -90,9 +90,7 @@ export function serveFeatures(connection: Connection, workspace: Workspace, clie
   connection.onDocumentSymbol(withView((view) => outline(view)));
   connection.onCodeAction(withView((view, { range }) => quickFixes(view, range)));
   connection.onPrepareRename(withView((view, { position }) => prepareRename(view, position)));
-  connection.onRenameRequest(
-    withView((view, { position, newName }) => rename(view, position, newName, workspace.projectsWith(view.file))),
-  );
+  connection.onRenameRequest(withView((view, { position, newName }) => rename(view, position, newName, workspace)));
   const { inlayHint, semanticTokens } = connection.languages;
   inlayHint.on(withView((view, { range }) => waitHints(view, range.start.line, range.end.line)));
   semanticTokens.on(withView((view) => tokensOf(colours(view))));

@@ -143,6 +143,7 @@ export function offersAt(view: View, line: number, start: number, written: strin
   const closed = (span: Span): boolean => span.end === start && /(\*\/|.")$/.test(text.slice(span.start, span.end));
   const texts = [...comments, ...tokens.filter((token) => token.text[0] === '"')];
   if (file.isMetadata(line) || file.isListing) return [];
+  if (statement.startsInComment && start === 0) return [];
   if (texts.some((span) => isInside(span) && !closed(span))) return targetOffers(text.slice(0, start));
   if (text[start - 1] === '\\') return parameterOffers(view, line);
   if (!tokens[0] || start <= tokens[0].start) return statementOffers(view, line, written);

@@ -52,10 +52,15 @@ function spotOfSpan(assembly: Assembled, { file: uri, line: number, column, endC
   const [start, end] = [column - 1 + shift, endColumn - 1 + shift];
   // In a macro, the columns are those of the line with its arguments put in.
   const isAsWritten = own.slice(shift, end) === text.slice(0, end - shift);
-  if (isAsWritten && start < own.trimEnd().length)
-    return { file, range: rangeOf(line, { start, end: Math.min(end, own.length) }) };
-  const last = isAsWritten ? file.statement(line).tokens.at(-1) : undefined;
-  return last ? { file, range: rangeOf(line, last) } : statementSpot(file, line);
+  if (!isAsWritten) return statementSpot(file, line);
+  // What is missing at the end of a line has no text to mark.
+  const { tokens, comments } = file.statement(line);
+  const last = tokens.at(-1);
+  const isPastEnd = last && start >= last.end && (start >= own.length || comments.some((one) => one.start === start));
+  return {
+    file,
+    range: rangeOf(line, isPastEnd ? last : { start: Math.min(start, own.length), end: Math.min(end, own.length) }),
+  };
 }
 
 function ofAssembler(assembly: Assembled, diagnostic: AsmDiagnostic): Problem {

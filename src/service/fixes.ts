@@ -15,6 +15,7 @@ import type { View } from './workspace.ts';
 
 /** Problems in a selection that get their fixes worked out. */
 const MOST_PROBLEMS = 20;
+const LONGEST_SLIP = 200;
 
 interface Fix {
   readonly title: string;
@@ -43,38 +44,39 @@ function renamedMnemonic({ file, project }: View, line: number, written: string)
   return holder && holder.mnemonic !== name ? holder.mnemonic + written.slice(name.length) : undefined;
 }
 
-function spellingFor(view: View, line: number, word: Token, message: string): string | undefined {
+/** The word itself, and the word with any two neighbouring letters swapped: the commonest slips. */
+function slipsOf(word: string): Set<string> {
+  const swapped = Array.from(word.slice(1), (letter, i) => word.slice(0, i) + letter + word[i] + word.slice(i + 2));
+  return new Set([word, ...swapped]);
+}
+
+function spellingsFor(view: View, line: number, word: Token, message: string): (string | undefined)[] {
   const suggested = /did you mean ([\w.$]+)\?/.exec(message)?.[1];
   const isFirst = word === view.file.statement(line).tokens[0];
   const renamed = isFirst ? renamedMnemonic(view, line, word.text) : undefined;
   // An instruction of another target is no slip, and what looks like it may do something else.
-  if (renamed || (isFirst && message.includes(', but of '))) return renamed;
-  const labels = offersAt(view, line, word.start, word.text).map(({ label }) => label.replace(/[:(]$/, ''));
+  if (renamed || (isFirst && message.includes(', but of '))) return [renamed];
+  const offers = offersAt(view, line, word.start, word.text).filter(({ isNumbered }) => !isNumbered);
+  const names = offers.map(({ label }) => label.replace(/[:(]$/, ''));
   // A register that is wrong here was not misspelt.
-  if (labels.includes(word.text) || /^[vsa]\d*$/.test(word.text)) return suggested;
-  const names = labels.filter((label) => !/^[vsa][\d[]/.test(label));
-  const sameLetters = names.find((name) => name.toLowerCase() === word.text.toLowerCase());
-  return suggested ?? sameLetters ?? nearest(word.text, names);
+  if (names.includes(word.text) || /^[vsa]\d*$/.test(word.text)) return [suggested];
+  const slips = slipsOf(word.text.toLowerCase().slice(0, LONGEST_SLIP));
+  return [names.find((name) => slips.has(name.toLowerCase())), suggested ?? nearest(word.text, names)];
 }
 
-function respelling(project: Project, { message, trail: [{ file, range }] }: Problem): Fix[] {
+function respellings(project: Project, { message, trail: [{ file, range }] }: Problem): Fix[] {
   const { line, character } = range.start;
   const word = file.statement(line).tokens.find(({ start }) => start === character);
+  if (word?.kind !== WORD || word.text.includes('\\')) return [];
   // A whole line is marked where its text came from a macro's arguments.
-  const isMarked =
-    word?.kind === WORD &&
-    !word.text.includes('\\') &&
-    (range.end.character === word.end || message.includes(word.text));
-  const newText = isMarked ? spellingFor({ file, project }, line, word, message) : undefined;
-  if (!word || !newText) return [];
-  return [
-    {
-      title: `Change ${word.text} to ${newText}`,
-      file,
-      edit: { range: rangeOf(line, word), newText },
-      isPreferred: true,
-    },
-  ];
+  if (range.end.character !== word.end && !message.includes(word.text)) return [];
+  const spellings = spellingsFor({ file, project }, line, word, message).filter((one) => one !== undefined);
+  return distinct(spellings).map((newText, i) => ({
+    title: `Change ${word.text} to ${newText}`,
+    file,
+    edit: { range: rangeOf(line, word), newText },
+    isPreferred: i === 0,
+  }));
 }
 
 function targetChoices(project: Project, { message, trail: [spot] }: Problem): Fix[] {
@@ -98,7 +100,7 @@ function targetChoices(project: Project, { message, trail: [spot] }: Problem): F
 function fixesOf(project: Project, problem: Problem, shown: Spot): Fix[] {
   if (problem.fix) return [insertion(problem.fix, problem.trail[0], shown)];
   if (problem.code === 'target') return targetChoices(project, problem);
-  return problem.code === 'assembler' || problem.code === 'undefined' ? respelling(project, problem) : [];
+  return problem.code === 'assembler' || problem.code === 'undefined' ? respellings(project, problem) : [];
 }
 
 /** For the problems that are shown on any of the lines of a range. */

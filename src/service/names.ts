@@ -41,7 +41,7 @@ const RESERVES = new Set(['.comm', '.lcomm', '.amdgpu_lds']);
 const TAKES_NO_SYMBOL =
   /^\.(asci[iz]|string|file|ident|inc(lude|bin)|(push)?section|error|warning|print|loc|amdgcn_target)$/;
 const NUMBERED_REGISTER = /^([vsa]|acc|ttmp)\d+(\.[lh])?$/;
-const KERNEL_IN_METADATA = /^(\s*(?:- )?\.(name|symbol):\s+['"]?)([\w.$]+?)(\.kd)?['"]?\s*$/;
+const KERNEL_IN_METADATA = /(\.(name|symbol): {1,80}['"]?)([\w.$]+)/g;
 const LISTED_TITLE = /^([\da-f]{8,16} <)(.+)>:$/;
 
 /** A macro or a repetition that is being read. `owner` tells its parameters from others of the same name. */
@@ -193,9 +193,10 @@ class NameReader implements Names {
 
   /** A kernel's entry names it twice. An argument has a `.name` too, but lies deeper than the `.symbol` of a kernel. */
   #readMetadata(text: string): void {
-    const [, before, key, name] = KERNEL_IN_METADATA.exec(text) ?? [];
-    if (key === undefined || (key === 'name' && !this.#hasSymbolBeside(text.indexOf('.name')))) return;
-    this.#addAt(before.length, name);
+    for (const { 1: before, 2: key, 3: name, index } of text.matchAll(KERNEL_IN_METADATA)) {
+      const isKernel = key === 'symbol' || text.includes(`.symbol: ${name}.kd`) || this.#hasSymbolBeside(index);
+      if (isKernel) this.#addAt(index + before.length, name.replace(/\.kd$/, ''));
+    }
   }
 
   #hasSymbolBeside(column: number): boolean {

@@ -9,7 +9,7 @@ import type { Mention } from './names.ts';
 import { mentionAt } from './navigation.ts';
 import type { Project } from './project.ts';
 import { rangeOf, SourceFile } from './source-file.ts';
-import type { View } from './workspace.ts';
+import type { View, Workspace } from './workspace.ts';
 
 function renamable(view: View, position: Position): Mention {
   const mention = mentionAt(view, position);
@@ -63,17 +63,14 @@ function outcomeOf({ assembly }: Project): string {
 }
 
 /**
- * `projects` are all that share the file. A macro can paste a name together from its arguments, which no edit of the
- * text would reach, so each is assembled with the new name, and the rename is refused if that changes the program.
+ * With a workspace, it reaches every open program that shares the definition. A macro can paste a name together from
+ * its arguments, which no edit would reach, so each is assembled with the new name, and must come out the same.
  */
-export function rename(
-  view: View,
-  position: Position,
-  name: string,
-  projects: readonly Project[] = [view.project],
-): WorkspaceEdit {
+export function rename(view: View, position: Position, name: string, workspace?: Workspace): WorkspaceEdit {
   const mention = renamable(view, position);
   if (name === mention.name) return { changes: {} };
+  const homes = distinct([view.file, ...view.project.definitionsOf(mention.key).map(({ file }) => file)]);
+  const projects = distinct([view.project, ...homes.flatMap((file) => workspace?.projectsWith(file) ?? [])]);
   const mentions = distinct(projects.flatMap((project) => project.mentionsOf(mention.key)));
   const byFile = groupBy(mentions, ({ file }) => file.uri);
   const changed = new Map(byFile.map((own) => [own[0].file, renamedIn(own[0].file, own, name)]));

@@ -25,6 +25,7 @@ export interface Statement {
   /** The first of them in lower case; `=` for an assignment, and empty if it is no word. */
   readonly head: string;
   readonly comments: readonly Span[];
+  readonly startsInComment: boolean;
   readonly endsInComment: boolean;
 }
 
@@ -79,6 +80,7 @@ export function readStatement(whole: string, startsInComment = false): Statement
     tokens,
     head: tokens[1]?.kind === EQUALS ? '=' : tokens[0]?.kind === WORD ? tokens[0].text.toLowerCase() : '',
     comments,
+    startsInComment,
     endsInComment: comment.startsWith('/*') && !comment.slice(2).endsWith('*/'),
   };
 }

@@ -1,7 +1,9 @@
 // Which processor a file is for: what it says, what the settings say, or else which ones would fit.
+import { readTriple } from '../asm/target-state.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
 import { distinct } from '../describe/meaning.ts';
 import type { Scope } from '../lexer/expression.ts';
+import { formatTargetId } from '../model/target-id.ts';
 import { likeliest, type Speaker, speakersFor } from '../reference/audience.ts';
 import { withoutSuffix } from '../reference/explain-instruction.ts';
 import { encoded, parseLine } from '../reference/parsed-line.ts';
@@ -45,11 +47,16 @@ export const waveComments = /* @__PURE__ */ perFile((file) =>
   inComments(file, WAVE_COMMENT).map(({ line, found }) => ({ line, wave64: found[1] === '64' })),
 );
 
+/** One that a macro puts together is left to the assembler. */
 export const targetDirectives = /* @__PURE__ */ perFile((file): NamedTarget[] =>
-  file.stringsOf('.amdgcn_target').map(({ line, text }) => {
-    const { start, end } = file.statement(line).tokens[1];
-    return { name: text.replace(/^([^-]*-){4}/, ''), line, start, end };
-  }),
+  ['.amdgcn_target', '.amd_amdgpu_isa']
+    .flatMap((directive) => file.stringsOf(directive))
+    .filter(({ text }) => !text.includes('\\'))
+    .map(({ line, text }) => {
+      const { start, end } = file.statement(line).tokens[1];
+      const target = readTriple(text)?.target;
+      return { name: target ? formatTargetId(target) : text.replace(/^([^-]*-){4}/, '') || text, line, start, end };
+    }),
 );
 
 /** The comment that names a machine as the target. */
