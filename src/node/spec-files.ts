@@ -94,7 +94,10 @@ export function loadSpec(path: string, { architecture }: LoadSpecOptions = {}): 
   // One file that was asked for by its own path is taken as it is.
   if (files.length === 1 && (files[0].name === path || !architecture)) return readSpec(files[0]);
   if (!architecture) {
-    const keys = files.map(({ name }) => architectureKey(basename(name))).join(', ');
+    const keys = files
+      .map(({ name }) => architectureKey(basename(name)))
+      .sort()
+      .join(', ');
     throw new InputError(`${path}: holds ${files.length} specifications; name the architecture, one of ${keys}`);
   }
   const specs = files.map(readSpec);

@@ -31,8 +31,6 @@ interface Jump {
 }
 
 const encoderFor = /* @__PURE__ */ perMachine((machine) => new Encoder(machine));
-/** No line of a listing is longer, and a longer one is not searched. */
-const LONGEST_LINE = 1 << 14;
 /** CLRX's labels. */
 const JUMP = /(?<=[\s,])\.L\w+$/;
 
@@ -80,7 +78,7 @@ export function readListing(text: string, machines: Iterable<Machine>, fail: Fai
   };
   let last: ArrayLike<number> = [];
   for (const { 0: raw, index } of text.matchAll(/[^\r\n]+/g)) {
-    const line = withoutColours(raw.slice(0, LONGEST_LINE));
+    const line = withoutColours(raw);
     const listed = readLine(line);
     if (listed) {
       if (listed.address !== undefined) addresses.set(code.length, listed.address);

@@ -111,7 +111,6 @@ export class SpecEncoding implements EncodingData {
 export class SpecInstruction {
   readonly name: string;
   readonly aliases: readonly string[];
-  readonly description: string;
   readonly flags: InstructionFlags;
   readonly #spec: SpecModel;
   readonly #data: InstructionData;
@@ -120,7 +119,6 @@ export class SpecInstruction {
   constructor(spec: SpecModel, data: InstructionData) {
     this.name = data.name;
     this.aliases = data.aliases;
-    this.description = data.description;
     this.flags = data.flags;
     this.#spec = spec;
     this.#data = data;
@@ -128,6 +126,10 @@ export class SpecInstruction {
 
   get data(): InstructionData {
     return this.#data;
+  }
+
+  get description(): string {
+    return this.#data.description;
   }
 
   get encodings(): readonly InstructionEncoding[] {

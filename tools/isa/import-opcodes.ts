@@ -4,6 +4,9 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fieldWidth, writeField } from '../../src/model/bits.ts';
 import { PROCESSORS, type Processor } from '../../src/model/processors.ts';
+import { amdKeyOf } from '../../src/spec/architectures.ts';
+import { corrected } from '../../src/spec/corrections.ts';
+import { readXml } from '../../src/spec/xml/read.ts';
 import { llvmAssemble, llvmDisassemble } from '../llvm/oracle.ts';
 import { TABLE_NAMES } from './compile.ts';
 import { type Encoding, encodingsOf } from './encodings.ts';
@@ -114,17 +117,13 @@ interface AmdInstruction {
   readonly places: Set<string>;
 }
 
-function readAmdXml(folder: string, { architecture }: Processor): AmdInstruction[] {
-  const path = join(folder, `amdgpu_isa_${architecture.name.replace('.', '_')}.xml`);
-  const blocks = existsSync(path) ? readFileSync(path, 'utf8').split('<Instruction>').slice(1) : [];
-  return blocks.map((block) => ({
-    names: Array.from(block.matchAll(/<InstructionName>(.*?)</g), ([, name]) => name),
-    places: new Set(
-      Array.from(
-        block.matchAll(/<EncodingName>(.*?)<[\s\S]*?<Opcode[^>]*>(\d+)</g),
-        ([, name, opcode]) => `${name} ${opcode}`,
-      ),
-    ),
+/** With the names that the list of known errors corrects. */
+function readAmdXml(folder: string, processor: Processor): AmdInstruction[] {
+  const path = join(folder, `amdgpu_isa_${amdKeyOf(processor)}.xml`);
+  const instructions = existsSync(path) ? corrected(readXml(readFileSync(path))).instructions : [];
+  return instructions.map(({ name, aliases, encodings }) => ({
+    names: [name, ...aliases],
+    places: new Set(encodings.map(({ encoding, opcode }) => `${encoding} ${opcode}`)),
   }));
 }
 
@@ -133,8 +132,7 @@ function addAmdNames(found: Found[], instructions: readonly AmdInstruction[]): v
   for (const { names, amdEncoding, opcode } of found) {
     if (amdNames.has(names[0].toUpperCase())) continue;
     const name = instructions.find(({ places }) => places.has(`${amdEncoding} ${opcode}`))?.names[0];
-    // AMD's CDNA files give the fused mixed-precision instructions the names of the unfused ones.
-    if (name && name.replace('_MAD_MIX', '_FMA_MIX') !== names[0].toUpperCase()) names.push(name);
+    if (name) names.push(name);
   }
 }
 

@@ -9,6 +9,7 @@ export interface SpecChange {
   readonly name: string;
   /** Of a change: `encodings`, `operands`, `flags`, `group` or `description`. */
   readonly what?: string;
+  /** Of `encodings`, each side has only those that the other lacks. */
   readonly before: string | null;
   readonly after: string | null;
 }
@@ -28,10 +29,12 @@ const mainFamily = ({ mainEncoding }: SpecInstruction): string => familyOf(mainE
 const placeOf = ({ mainEncoding: form }: SpecInstruction): string =>
   form ? `${form.encoding.name} ${form.opcode}` : '';
 
-/** The widths and uses of the operands that the text shows. Fields are left out, as they go with the encoding. */
+/** The numbers of registers and the uses of the operands that the text shows. Fields are left out, as they go with the encoding. */
 function shapeOf({ mainEncoding }: SpecInstruction, withFormats: boolean): string {
   const shown = mainEncoding?.operands.filter(({ implicit }) => !implicit) ?? [];
-  return shown.map((operand) => accessText(operand) + operand.bits + (withFormats ? operand.formatName : '')).join();
+  return shown
+    .map((operand) => accessText(operand) + Math.ceil(operand.bits / 32) + (withFormats ? operand.formatName : ''))
+    .join();
 }
 
 /** Each instruction of `after` with the one that it was: by name, by alias, or by its place where numbers have stayed. */
@@ -77,7 +80,8 @@ function changesIn(old: SpecInstruction, now: SpecInstruction, isSameArchitectur
   note('renamed', ({ name }) => name);
   if (old.mainEncoding?.opcode !== now.mainEncoding?.opcode) note('renumbered', placeOf);
   else if (moved) note('renumbered', (one) => `${moved} ${opcodesOf(one).get(moved)}`);
-  note('changed', (one) => [...opcodesOf(one).keys()].sort().join(' '), 'encodings');
+  const isOwn = (family: string): boolean => oldOpcodes.has(family) !== newOpcodes.has(family);
+  note('changed', (one) => [...opcodesOf(one).keys()].filter(isOwn).sort().join(' '), 'encodings');
   // Two releases of one file are held to every detail. Two architectures word the same things differently.
   if (isSameArchitecture || shapeOf(old, false) !== shapeOf(now, false)) {
     const differs = old.encodings.findIndex(

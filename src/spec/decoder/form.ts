@@ -2,7 +2,7 @@ import type { Machine } from '../../codec/machine.ts';
 import { testsIn } from '../conditions.ts';
 import type { SpecField } from '../data.ts';
 import type { SpecEncoding, SpecInstruction } from '../model.ts';
-import type { Choice } from './matcher.ts';
+import type { Choice } from './choice.ts';
 import { type OperandContext, type OperandReader, readersOf } from './operands.ts';
 
 export interface DecoderContext extends OperandContext {
@@ -11,7 +11,7 @@ export interface DecoderContext extends OperandContext {
 }
 
 /** Fields that say which instruction it is, and are neither operands nor modifiers. */
-const IDENTIFYING = /^(.*ENCODING|OP[MXY]?|SEG)$/;
+const IDENTIFYING = /^(X2.*|ENCODING|OP[MXY]?|SEG)$/;
 
 /** All that is the same for the words that match one row. For a pair, `second` is the other half. */
 export class DecodedForm {

@@ -12,7 +12,6 @@ import { specOf } from '../from-table/spec-of.ts';
 import { fits, knownErrorsOf } from '../known-errors.ts';
 import { type Listing, placeInListing, readListing } from '../listing.ts';
 import { SpecModel } from '../model.ts';
-import { builtInRecord } from './built-in.ts';
 import { DecodedForm, type DecoderContext } from './form.ts';
 import { InstructionInfo } from './info.ts';
 import { layoutOf } from './layout.ts';
@@ -151,9 +150,13 @@ export class IsaDecoder {
 
   /** The built-in form of some words that the file is known to lack. */
   #supplied(words: Words): DecodedForm | undefined {
+    if (
+      !knownErrorsOf(this.architecture.name).some(({ architectures, explains }) => architectures && explains?.missing)
+    )
+      return undefined;
     for (const machine of this.machines()) {
-      const { name, encoding } = builtInRecord(machine, words);
-      if (name && encoding && this.#lacks(name, encoding)) return builtInDecoder(machine).#formOf(words);
+      const form = builtInDecoder(machine).#formOf(words);
+      if (form.choice.forms.length > 0 && this.#lacks(form.name as string, form.encodingName as string)) return form;
     }
     return undefined;
   }

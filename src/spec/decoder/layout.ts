@@ -1,5 +1,5 @@
 // An encoding of a specification as bits: where its opcode is, and which words are in it.
-import { type Field, fieldWidth, MAX_WORDS, type Pattern, patternOf, sliceField } from '../../model/bits.ts';
+import { countBits, type Field, fieldWidth, MAX_WORDS, type Pattern, patternOf, sliceField } from '../../model/bits.ts';
 import type { FieldReference } from '../conditions.ts';
 import { resolved, type SpecField } from '../data.ts';
 import type { InstructionEncoding, SpecEncoding, SpecModel } from '../model.ts';
@@ -37,16 +37,19 @@ export function layoutOf(encoding: SpecEncoding): Layout {
   const opcodes = encoding.field('OPY') ? [field('OPX'), field('OPY')] : [[...field('OP'), ...field('OPM')]];
   const opcodeMask = patternOf(opcodes.map((opcode) => [opcode, 0])).mask;
   const mask = Array.from({ length: MAX_WORDS }, (_, i) => encoding.identifierMask[i] & ~opcodeMask[i]);
-  const families: Pattern[] = [];
+  const families = new Map<string | number, Pattern>();
+  const isOneWord = encoding.identifierMask.length < 2;
   for (const identifier of encoding.identifiers) {
-    // There are thousands, nearly all of one word and of the first family.
-    if (identifier.length < 2 && (identifier[0] & mask[0]) === families[0]?.value[0] && !encoding.identifierMask[1])
-      continue;
-    const value = mask.map((bits, i) => identifier[i] & bits);
-    if (!families.some((family) => String(family.value) === String(value))) families.push({ mask, value });
+    const key = isOneWord ? identifier[0] & mask[0] : String(mask.map((bits, i) => identifier[i] & bits));
+    if (!families.has(key)) families.set(key, { mask, value: mask.map((bits, i) => identifier[i] & bits) });
   }
   const literal = encoding.fields.find(({ ranges: [first] }) => first?.offset >= 32 && first.bits >= 32);
-  return { encoding, opcodes, families, literal };
+  return { encoding, opcodes, families: [...families.values()], literal };
+}
+
+/** How many bits say that words are in its family. Where two families fit, the one with more wins. */
+export function specificity({ families }: Layout): number {
+  return families[0].mask.reduce((sum, bits) => sum + countBits(bits), 0);
 }
 
 /** Which of a layout's opcodes a form has: 1 for the second half of a pair, whose fields are named with a Y. */

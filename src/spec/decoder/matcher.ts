@@ -3,7 +3,6 @@ import { InputError } from '../../base/errors.ts';
 import { matches, RowSearch } from '../../codec/row-search.ts';
 import {
   bothPatterns,
-  countBits,
   type Field,
   fieldWidth,
   newWords,
@@ -14,27 +13,11 @@ import {
   writeField,
 } from '../../model/bits.ts';
 import { PREFIX_SHIFT } from '../../model/table.ts';
-import { evaluate, testsIn } from '../conditions.ts';
-import type { SpecCondition } from '../data.ts';
+import { testsIn } from '../conditions.ts';
 import { MAX_CONDITION_CASES } from '../limits.ts';
-import type { InstructionEncoding, SpecEncoding, SpecInstruction, SpecModel } from '../model.ts';
-import { halfOf, type Layout, layoutOf, testedField } from './layout.ts';
-
-/** What some words are. */
-export interface Choice {
-  /** Undefined where no encoding begins with these bits. */
-  readonly layout: Layout | undefined;
-  /** One form, two for a dual-issue instruction, or none where the specification has none for these words. */
-  readonly forms: readonly InstructionEncoding[];
-  /** Without a form: the instruction that has this opcode in a related encoding. */
-  readonly instruction?: SpecInstruction | undefined;
-}
-
-/** An encoding that some words may be in, with the forms that have their opcode, for each half. */
-interface Candidate {
-  readonly layout: Layout;
-  readonly halves: readonly (readonly InstructionEncoding[])[];
-}
+import type { InstructionEncoding, SpecInstruction, SpecModel } from '../model.ts';
+import { type Candidate, type Choice, choose } from './choice.ts';
+import { halfOf, type Layout, layoutOf, specificity, testedField } from './layout.ts';
 
 /** A field that conditions test, and the values that they tell from all others. */
 interface Tested {
@@ -55,7 +38,6 @@ const [BUCKET_INDEX_BITS, BUCKET_LIMIT] = [11, 1 << 16];
 const OPCODES_PER_BUCKET = 16;
 
 const maskOfOpcodes = ({ opcodes }: Layout): readonly number[] => patternOf(opcodes.map((field) => [field, 0])).mask;
-const specificity = ({ families }: Layout): number => families[0].mask.reduce((sum, bits) => sum + countBits(bits), 0);
 
 /** The encodings that words with each prefix can be in. */
 function layoutsByPrefix(layouts: readonly Layout[]): Layout[][] {
@@ -149,7 +131,7 @@ export class SpecMatcher<Form extends { readonly size: number }> extends RowSear
     }
     const made = new Map<string, Form>();
     const formAt = (at: Words): Form => {
-      const choice = this.#choose(candidates, at);
+      const choice = choose(this.#spec, candidates, at);
       const places = choice.forms.map((form) => form.instruction.encodings.indexOf(form) + form.instruction.name);
       const key = `${choice.layout?.encoding.name} ${places.length > 0 ? places : at}`;
       if (!made.has(key)) made.set(key, this.#create(choice, at));
@@ -216,34 +198,5 @@ export class SpecMatcher<Form extends { readonly size: number }> extends RowSear
       });
     });
     return [...special, ...otherwise];
-  }
-
-  #choose(candidates: readonly Candidate[], words: Words): Choice {
-    const holds = (encoding: SpecEncoding, condition: SpecCondition | undefined): boolean =>
-      evaluate(
-        condition?.expression ?? 1,
-        (reference) => readField(words, testedField(this.#spec, encoding, reference)) >>> 0,
-      ) !== 0;
-    const isTested = ({ condition }: InstructionEncoding): boolean => typeof condition?.expression === 'object';
-    const fitting = (half: number): InstructionEncoding | undefined => {
-      const forms = candidates
-        .flatMap(({ halves }) => halves[half] ?? [])
-        .filter((form) => holds(form.encoding, form.condition));
-      // Of one instruction's forms, one that tests the words says more than one that always holds.
-      return forms.find((form) => form.instruction === forms[0].instruction && isTested(form)) ?? forms[0];
-    };
-    const first = fitting(0);
-    const forms = first?.encoding.field('OPY') ? [first, fitting(1)] : [first];
-    if (forms.every((form) => form !== undefined)) {
-      const { encoding } = forms.reduce((a, b) => (b.encoding.bits > a.encoding.bits ? b : a));
-      return { layout: candidates.find(({ layout }) => layout.encoding === encoding)?.layout, forms };
-    }
-    // The words still have a length: that of the shortest encoding, in the closest family, whose conditions they meet.
-    const family = candidates.filter(({ layout }) => specificity(layout) === specificity(candidates[0].layout));
-    const isMet = ({ layout: { encoding } }: Candidate): boolean =>
-      encoding.conditions.length === 0 || encoding.conditions.some((condition) => holds(encoding, condition));
-    const layout = (family.find(isMet) ?? family[0])?.layout;
-    const named = family.find(({ halves }) => halves.length === 1 && halves[0].length > 0);
-    return { layout, forms: [], instruction: named?.halves[0][0].instruction };
   }
 }

@@ -12,9 +12,9 @@ const LITERALS = [
   { suffix: '_INST_LITERAL', field: 'SIMM32', condition: 'has_lit' },
   { suffix: '_INST_LITERAL64', field: 'LITERAL64', condition: 'has_lit64' },
 ] as const;
-/** The field that tells apart instructions of two parts, whose opcodes are alike. */
-const PREFIX_FIELD = 'X2ENCODING';
-const IDENTIFYING = /^(.*ENCODING|OPX?|SEG)$/;
+/** The fields that tell apart instructions of two parts, whose opcodes are alike. */
+const PREFIX_FIELDS = /^X2/;
+const IDENTIFYING = /^(X2.*|ENCODING|OPX?|SEG)$/;
 /** AMD's decoder knows each condition by its name, which changed with RDNA. */
 const FIRST_RDNA_ID = 5;
 
@@ -121,9 +121,11 @@ export class AmdEncoding {
       const chosen = fieldsOf(literals);
       const words = Math.max(forced, chosen.length > 0 ? kind : 0);
       const encoding = words > 0 ? this.name.replace(/^ENC_/, '') + LITERALS[words].suffix : this.name;
-      const prefix = this.#settingsIn(form.match).filter(([name]) => name === PREFIX_FIELD);
+      const prefix = this.#settingsIn(form.match).filter(([name]) => PREFIX_FIELDS.test(name));
       const condition =
-        prefix.length > 0 ? `has_prefix_${prefix[0][1].toString(16)}` : this.#conditionName(chosen, sources, kind);
+        prefix.length > 0
+          ? `has_prefix_${prefix.map(([, value]) => value.toString(16)).join('_')}`
+          : this.#conditionName(chosen, sources, kind);
       const used = this.#used.get(encoding) ?? { conditions: new Map(), forms: [] as Form[], words };
       used.forms.push(form);
       if (!used.conditions.has(condition)) {

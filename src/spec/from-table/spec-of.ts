@@ -81,7 +81,10 @@ function instructionOf({ table }: Machine, { mnemonic, form }: Half, encodings: 
     aliases: [mnemonic, ...table.aliasesOf(mnemonic)]
       .map((alias) => alias.toUpperCase())
       .filter((alias) => alias !== name),
-    description: (hasDescriptions() && describeInstruction(table.name, mnemonic)?.summary) || '',
+    // In a browser, the descriptions may be loaded later.
+    get description(): string {
+      return (hasDescriptions() && describeInstruction(table.name, mnemonic)?.summary) || '';
+    },
     flags: {
       isBranch,
       isConditionalBranch: flow === 'conditional',
