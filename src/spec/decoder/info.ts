@@ -10,6 +10,12 @@ import { bitsOf } from './layout.ts';
 import type { BranchInfo, BranchTarget, SpecModifierInfo, SpecOperandInfo } from './records.ts';
 
 const LABEL_TYPE = 'OPR_LABEL';
+const JSON_FIELDS = [
+  ['offset', 'size', 'words', 'address', 'label', 'text', 'name', 'aliases', 'encoding', 'fields', 'operands'],
+  ['modifiers', 'reads', 'writes', 'indirect', 'description', 'group', 'flow', 'pair', 'problem'],
+  ['encodingDescription', 'layout', 'groupDescription', 'subgroups', 'branch', 'branchTarget'],
+  ['isProgramTerminator', 'isImmediatelyExecuted'],
+] as const;
 /** The words of the record that is being read. */
 const current = /* @__PURE__ */ newWords();
 
@@ -205,32 +211,7 @@ export class InstructionInfo {
   }
 
   toJSON(): Record<string, unknown> {
-    const { offset, size, words, address, label, text, name, aliases, encoding, fields, operands, modifiers } = this;
-    const { reads, writes, indirect, description, group, flow, pair, problem } = this;
-    const {
-      encodingDescription,
-      layout,
-      groupDescription,
-      subgroups,
-      branch,
-      branchTarget,
-      isProgramTerminator,
-      isImmediatelyExecuted,
-    } = this;
-    const what = { offset, size, words, address, label, text, name, aliases, encoding, fields, operands, modifiers };
-    const effects = { reads, writes, indirect, description, group, flow, pair, problem };
-    return {
-      ...what,
-      ...effects,
-      encodingDescription,
-      layout,
-      groupDescription,
-      subgroups,
-      branch,
-      branchTarget,
-      isProgramTerminator,
-      isImmediatelyExecuted,
-    };
+    return Object.fromEntries(JSON_FIELDS.flat().map((name) => [name, this[name]]));
   }
 
   #words(): Words {

@@ -208,11 +208,12 @@ export class AmdEncoding {
             ),
           ]
         : [...new Map(escapes.map((settings) => [String(settings), this.#test(settings, false)])).values()];
+    // The longest literal that any source asks for decides.
     const literals = sources.flatMap((field) => {
       const kinds = this.#literals.get(field) as Setting[][];
       return chosen.includes(field)
         ? this.#test(kinds[words - 1], true)
-        : kinds.map((settings) => this.#test(settings, false));
+        : kinds.slice(words - 1).map((settings) => this.#test(settings, false));
     });
     return joined('&&', [...own, ...literals]);
   }
