@@ -1,5 +1,6 @@
 // The forward half of liveness: what has happened to registers on some path to each instruction.
 import { type Blocks, LEAVES } from './blocks.ts';
+import { settle } from './liveness-order.ts';
 import {
   addAll,
   addUse,
@@ -47,19 +48,14 @@ export class History {
       addUse(states[block], packUse(FIRST_VGPR, STARTING_VGPRS, 0, 0));
       if (isEntry) removeUse(states[block].subarray(2 * words), packUse(this.#exec, 2, 0, 0));
     }
-    const isDue = new Uint8Array(blocks.count).fill(1);
-    while (isDue.includes(1)) {
-      for (const block of blocks.order) {
-        if (!isDue[block]) continue;
-        isDue[block] = 0;
-        const after = this.#run(block, states[block].slice());
-        for (const successor of blocks.successorsOf(block)) {
-          if (blocks.ranks[block] >= blocks.reachable || covers(states[successor], after)) continue;
-          addAll(states[successor], after);
-          isDue[successor] = 1;
-        }
+    settle(blocks.order, (block, revisit) => {
+      const after = this.#run(block, states[block].slice());
+      for (const successor of blocks.successorsOf(block)) {
+        if (blocks.ranks[block] >= blocks.reachable || covers(states[successor], after)) continue;
+        addAll(states[successor], after);
+        revisit(successor);
       }
-    }
+    });
     this.filled = states.map((state) => state.subarray(0, words));
   }
 

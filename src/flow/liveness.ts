@@ -3,6 +3,7 @@ import { countUpTo } from '../base/search.ts';
 import { type Blocks, NO_BLOCK } from './blocks.ts';
 import { History } from './liveness-history.ts';
 import { type Exec, Needs } from './liveness-needs.ts';
+import { settle } from './liveness-order.ts';
 import {
   addUse,
   hasUse,
@@ -81,18 +82,12 @@ export class Liveness {
 
   #settle(): void {
     const blocks = this.#blocks;
-    const isDue = new Uint8Array(blocks.count).fill(1);
-    const backwards = blocks.order.toReversed();
-    while (isDue.includes(1)) {
-      for (const block of backwards) {
-        if (!isDue[block]) continue;
-        isDue[block] = 0;
-        const needs = this.#needsAfter(block);
-        for (let index = blocks.starts[block + 1] - 1; index >= blocks.starts[block]; index--)
-          this.#stepBack(needs, index);
-        if (this.#needs[block].include(needs)) for (const earlier of blocks.predecessorsOf(block)) isDue[earlier] = 1;
-      }
-    }
+    settle(blocks.order.toReversed(), (block, revisit) => {
+      const needs = this.#needsAfter(block);
+      for (let index = blocks.starts[block + 1] - 1; index >= blocks.starts[block]; index--)
+        this.#stepBack(needs, index);
+      if (this.#needs[block].include(needs)) for (const earlier of blocks.predecessorsOf(block)) revisit(earlier);
+    });
   }
 
   #needsAfter(block: number): Needs {

@@ -19,6 +19,9 @@ export async function loadAligner(): Promise<Aligner> {
 }
 
 function align(search: CommonSubsequence, before: readonly string[], after: readonly string[]): Int32Array {
+  if (before.length === after.length && before.every((text, index) => text === after[index])) {
+    return new Int32Array(before.length).map((_, index) => index);
+  }
   const numbers = new Map<string, number>();
   const numberOf = (text: string): number => numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
   const [a, b] = [Int32Array.from(before, numberOf), Int32Array.from(after, numberOf)];

@@ -2,6 +2,7 @@
 import { Blocks } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
 import { Liveness } from '../../flow/liveness.ts';
+import { settle } from '../../flow/liveness-order.ts';
 import { endOf, FIRST_VGPR, firstOf, READ, REGISTER_COUNT, WRITTEN } from '../../flow/registers.ts';
 import { UNMATCHED } from './align.ts';
 
@@ -37,16 +38,11 @@ export class Renaming {
     const states = live.map((registers, block) =>
       Int16Array.from(registers, (register) => (block === 0 && (isPreset?.(register) ?? true) ? register : FREE)),
     );
-    const isDue = new Uint8Array(blocks.count).fill(1);
-    while (isDue.includes(1)) {
-      for (const block of blocks.order) {
-        if (!isDue[block]) continue;
-        isDue[block] = 0;
-        this.#run(block, live[block], states[block]);
-        if (blocks.ranks[block] >= blocks.reachable) continue;
-        for (const next of blocks.successorsOf(block)) if (this.#join(live[next], states[next])) isDue[next] = 1;
-      }
-    }
+    settle(blocks.order, (block, revisit) => {
+      this.#run(block, live[block], states[block]);
+      if (blocks.ranks[block] >= blocks.reachable) return;
+      for (const next of blocks.successorsOf(block)) if (this.#join(live[next], states[next])) revisit(next);
+    });
   }
 
   #pair(old: number, now: number): void {

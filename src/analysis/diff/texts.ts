@@ -26,7 +26,11 @@ export class CodeTexts {
     knownTexts.set(code.operations, known);
     this.code = code;
     this.address = address;
-    this.texts = Array.from(code.ids, (id, index) => (known[id] ??= code.text(index)));
+    this.texts = [];
+    for (let index = 0; index < code.count; index++) {
+      known[code.ids[index]] ??= code.text(index);
+      this.texts.push(known[code.ids[index]]);
+    }
 
     const end = code.offsets[code.count];
     const relocations = new Map(

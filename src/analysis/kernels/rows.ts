@@ -94,15 +94,13 @@ export function kernelRowMaker(
     const assumed: (keyof Launch)[] = [];
     if (launch.dynamicLds === undefined) assumed.push('dynamicLds');
     if (workgroupSize === undefined) assumed.push('workgroupSize');
-    const describedAgprs =
-      counts.vgprs === undefined ? allocated.vgprs - (allocated.accumOffset ?? allocated.vgprs) : 0;
     return {
       target: object.targetName,
       name,
       demangled: demangle(name),
       address,
       vgprs,
-      agprs: counts.agprs ?? Math.max(describedAgprs, 0),
+      agprs: counts.agprs ?? Math.max(vgprs - (allocated.accumOffset ?? vgprs), 0),
       sgprs,
       allocatedVgprs: allocated.vgprs,
       allocatedSgprs: allocated.sgprs,

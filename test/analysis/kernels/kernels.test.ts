@@ -41,6 +41,11 @@ describe('kernels', () => {
     ]);
   });
 
+  it('takes the AGPRs from the descriptor where the metadata has none', () => {
+    const plan = { descriptor: { next_free_vgpr: 184, accum_offset: 128 }, metadata: { vgpr_count: 184 } };
+    expect(rows(save('agprs.s', kernelSource('gfx942', plan)))).toMatchObject([{ vgprs: 184, agprs: 56 }]);
+  });
+
   it('sorts and filters', () => {
     expect(names('three.s --sort occupancy --top 2')).toEqual(['padded', 'spills']);
     expect(names('three.s --limited-by hardware')).toEqual(['_Z5smallPf']);
