@@ -111,12 +111,12 @@ class WaitAnalysis implements Analysis {
 
   private wait(state: Pending, index: number, { waits, onlyWaits }: WaitEffects): void {
     const { entries, marks } = state;
-    const { queues, queuesOf } = this.model;
+    const { counters, queues, queuesOf } = this.model;
     let idle = onlyWaits;
     for (let i = 0; i < waits.length; i += 2) {
       const counter = waits[i];
       const count = waits[i + 1];
-      if (marks[counter] > count) {
+      if (marks[counter] > count && count < counters[counter].most) {
         idle = false;
         marks[counter] = count;
       }
@@ -185,7 +185,7 @@ class WaitAnalysis implements Analysis {
         }
       }
     }
-    if (effects?.readsLds) this.complain(state, index, effects);
+    if (effects?.readsLds && entries.includes(LDS_WRITTEN)) this.complain(state, index, effects);
   }
 
   /** Whether a use of registers that an entry holds is wrong. */
