@@ -8,7 +8,7 @@ import { type Fault, RELATED, type Severity } from './finding.ts';
 /** For each table, a 1 for each operation that is known to be valid. */
 const validOperations = new WeakMap<Operations, Uint8Array>();
 
-/** Only the first of each block, as nothing after it can be trusted. What no path reaches may be data. */
+/** Only the first error of each block, as nothing after it can be trusted. What no path reaches may be data. */
 export function findInvalid({ code, order, reachable, starts }: Blocks): Fault[] {
   const { operations, ids, machine } = code;
   let valid = validOperations.get(operations) ?? new Uint8Array(0);
@@ -21,8 +21,10 @@ export function findInvalid({ code, order, reachable, starts }: Blocks): Fault[]
       if (valid[operations.models[id]]) continue;
       const message = problemOf(machine, operations.words(id), operations.sizes[id]);
       if (message !== null) {
-        faults.push({ rule: 'invalid', severity: 'error', index, message });
-        break;
+        const severity = code.is(index, '@refusedButShipped') ? 'warning' : 'error';
+        faults.push({ rule: 'invalid', severity, index, message });
+        if (severity === 'error') break;
+        continue;
       }
       valid[operations.models[id]] = 1;
     }
