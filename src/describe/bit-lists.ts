@@ -1,11 +1,14 @@
 // What `op_sel`, `neg_lo` and their like say of each operand.
 import type { Form } from '../codec/form.ts';
+import { fieldWidth } from '../model/bits.ts';
 import type { Modifier } from '../operands/part.ts';
 import { Source } from '../operands/source.ts';
 import { listed, sentence } from './meaning.ts';
 
 /** In a list that has entries for the sources and the result, the bit of the result. */
 const RESULT_BIT = 3;
+
+const UNUSED = 'It has no use in this instruction.';
 
 interface Entry {
   readonly operand: Source;
@@ -27,7 +30,14 @@ function entriesOf(form: Form, modifier: Modifier, value: number): Entry[] {
 const half = ({ set }: Entry): string => (set ? 'high' : 'low');
 const names = (entries: readonly Entry[]): string => listed(entries.map(({ name }) => name));
 
-function negations(entries: readonly Entry[], key: string, matrix: boolean): string {
+/** What `op_sel` or `neg_lo` (low), or their `_hi` twins, feed: a part of the result, or a term of a dot product. */
+function fedBy(form: Form, low: boolean): string {
+  const { type } = form.operands[0] as Source;
+  if (type.elements === 1) return `the ${low ? 'first' : 'second'} product`;
+  return `the ${low ? 'low' : 'high'} ${type.elementBits === 32 ? 'register' : 'half'} of the result`;
+}
+
+function negations(form: Form, entries: readonly Entry[], key: string, matrix: boolean): string {
   const set = entries.filter((entry) => entry.set);
   if (set.length === 0) return 'It changes no source.';
   const { type } = set[0].operand;
@@ -37,20 +47,26 @@ function negations(entries: readonly Entry[], key: string, matrix: boolean): str
   const effects = set.map(({ name, operand }) => {
     if (matrix && name === 'C') return key === 'neg_lo' ? 'negates C' : 'takes the absolute values of C';
     if (matrix) return `negates the elements in the ${key === 'neg_lo' ? 'low' : 'high'} halves of ${name}`;
-    if (operand.type.elements === 1)
-      return key === 'neg_lo' ? `negates ${name}` : `sets the high negation bit of ${name}`;
-    return `negates what the ${key === 'neg_lo' ? 'low' : 'high'} half reads of ${name}`;
+    if (operand.type.elements > 1) return `negates ${name} for ${fedBy(form, key === 'neg_lo')}`;
+    if (key === 'neg_lo') return `negates ${name}`;
+    const absolute = entries[0].operand.type.family === 'fp';
+    return absolute ? `takes the absolute value of ${name}` : `sets the high negation bit of ${name}`;
   });
   return sentence(listed(effects));
 }
 
-function halves(entries: readonly Entry[], key: string, packed: boolean): string {
-  if (packed) {
-    const unit = entries[0].operand.type.elementBits === 32 ? 'register' : 'half';
-    const picks = entries.map((entry) => `the ${half(entry)} ${unit} of ${entry.name}`);
-    return `The ${key === 'op_sel' ? 'low' : 'high'} ${unit} of the result comes from ${listed(picks)}.`;
-  }
-  // Conversions of small floats put these bits together to pick bytes, each in its own way.
+function packedHalves(form: Form, entries: readonly Entry[], key: string): string {
+  const { type, spec } = entries[0].operand;
+  const picks = entries
+    .filter(({ operand }) => operand.type.elements > 1)
+    .map((entry) => `the ${half(entry)} ${type.elementBits === 32 ? 'register' : 'half'} of ${entry.name}`);
+  // A move takes just one register from each source.
+  if (spec.fields.picks && fieldWidth(spec.fields.picks) === 1)
+    return key === 'op_sel' ? `The result is ${picks.join(', then ')}.` : UNUSED;
+  return sentence(`${fedBy(form, key === 'op_sel')} comes from ${listed(picks)}`);
+}
+
+function halves(entries: readonly Entry[]): string {
   if (entries.some(({ operand, set }) => set && operand.type.bits !== 16)) return '';
   const narrow = entries.filter(({ operand }) => operand.type.bits === 16);
   const effects = narrow.map(
@@ -63,20 +79,16 @@ function halves(entries: readonly Entry[], key: string, packed: boolean): string
 export function bitListWords(form: Form, modifier: Modifier, key: string, value: number): string {
   const entries = entriesOf(form, modifier, value);
   const matrix = form.traits.unit === 'MATRIX';
-  if (key.startsWith('neg')) return negations(entries, key, matrix);
+  if (key.startsWith('neg')) return negations(form, entries, key, matrix);
   if (key === 'scale_op_sel' || entries.length === 0) return '';
   if (key === 'lane_op_sel') {
     return `Inactive lanes ${value & 1 ? 'can' : 'cannot'} be read, and a lane with nothing to read ${value & 2 ? 'gets zero' : 'is not written'}.`;
   }
   if (key === 'm_op_sel_hi')
-    return sentence(listed(entries.map(({ name, set }) => `${name} is ${set ? 'f16' : 'f32'}`)));
+    return `It reads ${listed(entries.map(({ name, set }) => `${name} as ${set ? 16 : 32} bits`))}.`;
   if (key === 'm_op_sel')
-    return `Where they are f16, it reads ${listed(entries.map((entry) => `the ${half(entry)} half of ${entry.name}`))}.`;
+    return `Where they have 16 bits, it reads ${listed(entries.map((entry) => `the ${half(entry)} half of ${entry.name}`))}.`;
   if (matrix)
-    return key === 'op_sel' ? `C and D are in the ${value & 4 ? 'high' : 'low'} halves of their registers.` : '';
-  return halves(
-    entries,
-    key,
-    form.modifiers.some(({ name }) => name === 'op_sel_hi'),
-  );
+    return key === 'op_sel' ? `C and D are in the ${value & 4 ? 'high' : 'low'} halves of their registers.` : UNUSED;
+  return form.modifiers.some(({ name }) => name === 'op_sel_hi') ? packedHalves(form, entries, key) : halves(entries);
 }

@@ -4,9 +4,10 @@ import { fieldWidth, newWords, readField, type Words } from '../model/bits.ts';
 import type { Modifier, Part } from '../operands/part.ts';
 import { bitListWords } from './bit-lists.ts';
 import { dppLanes, runsOf, swizzleLanes } from './lanes.ts';
-import { factsFrom, type NamedValue, type PartMeaning, type Reading, sentence } from './meaning.ts';
+import { counted, factsFrom, type NamedValue, type PartMeaning, type Reading, sentence } from './meaning.ts';
 import { type ModifierEntry, modifierKey, numberRange } from './modifier-entries.ts';
 import { MODIFIER_WORDS, NUMBER_WORDS } from './modifier-words.ts';
+import { otherUseWords } from './other-uses.ts';
 import { parses } from './probe.ts';
 import { valueWords } from './value-words.ts';
 
@@ -58,9 +59,11 @@ const NUMBER: Kind = {
     usual: modifier.spec.options.default ?? '0',
     values: NUMBER_WORDS[key]?.map((meaning, value) => ({ name: String(value), meaning })),
   }),
-  read({ key, value }) {
+  read({ form, key, value }) {
     const picked = (count: number): number[] =>
       Array.from({ length: count }, (_, i) => i).filter((i) => (value >> i) & 1);
+    if (key === 'dmask' && form.operands.some(({ spec }) => spec.fields.returns))
+      return { text: `The data has ${counted(picked(4).length, 'word')}.` };
     if (key === 'dmask')
       return {
         text: `Channels: ${
@@ -246,6 +249,8 @@ export function modifierMeaning(entry: ModifierEntry, name: string, form?: Form)
 
 export function modifierReading(entry: ModifierEntry, form: Form, words: Words): Reading {
   const key = modifierKey(entry, form);
+  const other = otherUseWords(key, form);
+  if (other) return { text: other };
   const given = { ...entry, form, words, key, value: readField(words, entry.field), text: entryText(entry, words) };
   const { kind } = entry.modifier.spec;
   const reading = MODIFIER_MEANINGS[kind].read?.(given);

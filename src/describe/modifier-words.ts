@@ -2,10 +2,10 @@
 
 export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
   clamp:
-    'Limits the result: a float to the range from 0.0 to 1.0, and an integer to what its type can hold, in place of wrapping. On a float comparison it makes a NaN signal.',
-  omod: 'Multiplies a float result by 2, 4 or 0.5, before `clamp`. Most processors ignore it in IEEE mode or while denormal results are kept.',
+    "Limits the result: a float to the range from 0.0 to 1.0, and an integer to what its type can hold, in place of wrapping. On a float comparison it makes a NaN signal. Where the instruction's description gives it another use, that one holds.",
+  omod: 'Multiplies a float result by 2, 4 or 0.5, before `clamp`. Before GFX12 it is ignored in IEEE mode or while denormal results are kept. From then on it always applies, and flushes denormal results.',
   op_sel:
-    'Picks halves of registers: an entry for each source, then one for the result. 0 is the low half and 1 the high. In a packed instruction it picks what the low half of the result is made from.',
+    'Picks halves of registers: an entry for each source, then one for the result. 0 is the low half and 1 the high. In a packed instruction it picks what the low half of the result is made from. Conversions of small floats join entries to pick a byte.',
   op_sel_hi: 'Picks the half of each source that the high half of the result is made from: 0 the low, 1 the high.',
   m_op_sel: 'For each source of 16 bits, picks its half of the register: 0 the low, 1 the high.',
   m_op_sel_hi: 'Gives the type of each source: 0 a float of 32 bits, 1 a float of 16.',
@@ -14,7 +14,8 @@ export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
   scale_op_sel: 'Together, `op_sel_hi` (high bit) and `op_sel` (low bit) pick the byte of each register of scales.',
   neg_lo:
     'Negates the sources of the low half of the result. For integers of either signedness, a set entry makes that source signed.',
-  neg_hi: 'Negates the sources of the high half of the result. For matrix C, a set entry takes absolute values.',
+  neg_hi:
+    'Negates the sources of the high half of the result. For matrix C, and the addend of a dot product of 8-bit floats, a set entry takes absolute values.',
   neg: 'Negates matrices A, B and C, with an entry for each.',
   byte_sel: 'Picks the byte of the register that holds, or gets, the 8-bit float.',
   scale_sel:
@@ -43,7 +44,7 @@ export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
   scale_offset:
     'Multiplies the offset in the register by the size of the data, so that it counts elements and not bytes.',
   gds: 'Uses the global data share, in the window that `m0` gives, in place of LDS.',
-  lds: 'Moves the data between memory and LDS (the local data share, which the waves of a workgroup have in common), at an address from `m0`, and not through registers.',
+  lds: 'Moves the data between memory and LDS (the local data share, which the waves of a workgroup have in common), and not through registers. The address in LDS is `m0` plus the constant offset, plus 4 bytes for each lane (16 for data wider than 32 bits).',
   idxen: 'The address operand holds an index, which is multiplied by the stride of the buffer.',
   offen: 'The address operand holds an offset in bytes. With `idxen`, it comes after the index.',
   addr64: 'The address operand holds 64 bits that are added to the base of the buffer, with no check of the range.',
@@ -51,9 +52,9 @@ export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
   tfe: 'Writes a status word into one more register after the data, to report a page that is not resident.',
   lwe: 'Reports a level of detail below the least that the descriptor allows, in one more register after the data.',
 
-  glc: 'Globally coherent: a load passes by the cache of the compute unit, and an atomic operation returns the old value.',
+  glc: 'Globally coherent: a load bypasses the nearest cache, and an atomic operation returns the old value.',
   slc: 'Marks the data as streamed, so that the L2 cache gives it up early.',
-  dlc: 'On RDNA 1 and 2, a load passes by the L1 cache of the shader array. On RDNA 3, the data is kept out of the last-level cache.',
+  dlc: 'On RDNA 1 and 2, a load bypasses the L1 cache of the shader array. On RDNA 3, the data is kept out of the last-level cache.',
   scc: 'Makes the access coherent with the whole system.',
   sc0: 'The low bit of the scope (wave, workgroup, device, system). An atomic operation with it returns the old value.',
   sc1: 'The high bit of the scope (wave, workgroup, device, system). An atomic operation with it has system scope.',
@@ -97,6 +98,13 @@ export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
   matrix_b_scale_fmt: 'The format of the scales of matrix B.',
   matrix_a_reuse: 'A hint that the next instruction, which must be of the same kind, uses this matrix A again.',
   matrix_b_reuse: 'A hint that the next instruction, which must be of the same kind, uses this matrix B again.',
+};
+
+/** What is said of a modifier in one line, where the form gives it a use that its own words would belie. */
+export const OTHER_USE_WORDS = {
+  offset: "Here it is no number of bytes: the instruction's description says what it means.",
+  op_sel:
+    "Here it picks the byte or half of a register that holds small floats, as the instruction's description says.",
 };
 
 const SMALL_FORMATS = ['FP8 (E4M3)', 'BF8 (E5M2)', 'FP6 (E2M3)', 'BF6 (E3M2)', 'FP4 (E2M1)'];

@@ -11,12 +11,15 @@ import { counted, factsFrom, listed, type NamedValue, type PartMeaning, sentence
 import { namedValue, namesIn, rangeWords, valuesIn } from './modifier-meanings.ts';
 import {
   DATA_IN_ADDRESS_WORDS,
+  IGNORED_WAIT_WORDS,
   MATRIX_ROLE_WORDS,
   ROLE_WORDS,
+  SCRATCH_OFFSET_WORDS,
   SMRD_OFFSET_WORDS,
   SPARSE_INDEX_WORDS,
   typeWords,
 } from './operand-words.ts';
+import { needsGds } from './other-uses.ts';
 import { parses, perPart, rangeOf } from './probe.ts';
 import { counterWords } from './register-words.ts';
 import { type OperandOffer, sourceOffer, sourceWords } from './source-meaning.ts';
@@ -120,9 +123,10 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
       syntax: ['N'],
       facts: { Range: rangeWords(rangeOf(operand)), Default: operand.has('optional') && '0' },
     }),
-    read({ form, text }) {
+    read({ form, operand, text }) {
       const value = Number(text.replace('-', '')) * (text.startsWith('-') ? -1 : 1);
-      if (!form.traits.setsBanks) return `Here it is ${value}.`;
+      const negative = fieldWidth(operand.field) === 16 && value >= 0x8000;
+      if (!form.traits.setsBanks) return `Here it is ${value}${negative ? `, or ${value - 0x10000} if signed` : ''}.`;
       const banks = BANKED.map((name, i) => `${VGPRS_IN_BANK * ((value >> (2 * i)) & 3)} to the ${name}`);
       return `Later instructions add ${listed(banks)}.`;
     },
@@ -183,12 +187,14 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
       return { ...offer, facts: { Default: 'a counter that is left out is not waited for' }, values };
     },
     read({ machine, operand, words }) {
+      const { generation } = machine.processor.architecture;
+      if (generation >= 12 && operand.spec.role === 'waitcnt') return IGNORED_WAIT_WORDS;
       const idle = namedFields(operand)
         .filter(([, field]) => readField(words, field) === largest(field))
         .map(([name]) => name);
       const waits = namedFields(operand)
         .filter(([name]) => !idle.includes(name))
-        .map(([name, field]) => waitWords(name, readField(words, field), machine.processor.architecture.generation));
+        .map(([name, field]) => waitWords(name, readField(words, field), generation));
       const ignored = idle.length
         ? [
             `It does not wait for ${listed(
@@ -221,17 +227,16 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
 export const plainRole = ({ spec }: Operand): string => spec.role.replace(/Y$/, '');
 
 /** A swizzle, and what works only on the counters and barriers of GDS, have their data in the address field. */
-function isNoAddress({ modifiers, match }: Form): boolean {
-  const fixed = Int32Array.from(match.value);
-  return modifiers.some(
-    ({ name, field, spec }) => spec.kind === 'swizzle' || (name === 'gds' && readField(fixed, field) === 1),
-  );
+function isNoAddress(form: Form): boolean {
+  return needsGds(form) || form.modifiers.some(({ spec }) => spec.kind === 'swizzle');
 }
 
 export function operandSummary(operand: Operand, form: Form | undefined): string {
   const role = plainRole(operand);
   if (form && role === 'vaddr' && isNoAddress(form)) return DATA_IN_ADDRESS_WORDS;
   if (role === 'soffset' && form?.encoding.name.startsWith('SMRD')) return SMRD_OFFSET_WORDS;
+  if (role === 'soffset' && form?.traits.unit === 'SMEM' && form.traits.reads?.includes('flat_scratch'))
+    return SCRATCH_OFFSET_WORDS;
   if (form && role === 'src2' && isSparse(form)) return SPARSE_INDEX_WORDS;
   return (form && matrixShape(form) && MATRIX_ROLE_WORDS[role]) || (ROLE_WORDS[role] ?? '');
 }

@@ -26,7 +26,7 @@ export const ROLE_WORDS: Readonly<Record<string, string>> = {
   ssamp: 'The descriptor of the sampler: its filters, wrapping and levels of detail.',
   scale0: 'The scales of matrix A, a byte for each block of elements along K.',
   scale1: 'The scales of matrix B, a byte for each block of elements along K.',
-  lds_address: 'The address in LDS that each lane loads to.',
+  lds_address: 'The address in LDS that each lane loads to or stores from.',
   group0: "The first group of the tensor's descriptor: its addresses in LDS and in memory.",
   group1: "The second group of the tensor's descriptor: the sizes and strides of the tensor and its tile.",
   group2: "The third group of the tensor's descriptor, for tensors of more than two dimensions.",
@@ -66,6 +66,11 @@ export const DATA_IN_ADDRESS_WORDS = 'The data. It is encoded where other instru
 
 export const SMRD_OFFSET_WORDS =
   'An offset that is added to the address: a constant counts words of 4 bytes, and a register bytes.';
+
+export const SCRATCH_OFFSET_WORDS =
+  'An offset that is added to the address: a constant counts bytes, and a register units of 64 bytes.';
+
+export const IGNORED_WAIT_WORDS = 'From GFX12 on these counts are ignored, and the wave waits for everything.';
 
 export const TAG_WORDS: Readonly<Record<string, string>> = {
   m: 'The operand takes input modifiers: `-x` and `|x|` for a float, `sext(x)` for an integer.',

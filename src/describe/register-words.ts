@@ -28,7 +28,7 @@ export const BANK_WORDS: Readonly<Record<string, string>> = {
   vgpr: 'A vector register, `v0` and up: 32 bits for each lane. `v[4:7]` is four of them, and `v1.l` and `v1.h` are halves.',
   sgpr: 'A scalar register, `s0` and up: 32 bits for the whole wave. Pairs start at an even number, and longer ranges at a multiple of 4.',
   agpr: 'An accumulation register, `a0` and up: a second set of vector registers, for the matrix instructions of CDNA.',
-  ttmp: 'A scalar register, `ttmp0` and up, that only the trap handler can write.',
+  ttmp: 'A scalar register, `ttmp0` and up, that only the trap handler can write. Writes by other code are ignored.',
 };
 
 export const BANK_NAMES: Readonly<Record<string, string>> = {
@@ -54,7 +54,7 @@ const COUNTED: Readonly<Record<string, string>> = {
   expcnt: 'exports, GDS accesses and, from RDNA 3 on, attribute loads',
   loadcnt: 'vector memory loads and atomic operations that return a value',
   storecnt: 'vector memory stores and atomic operations that return nothing',
-  samplecnt: 'image samples and gathers',
+  samplecnt: "image samples, gathers and other image instructions that take the sampler's path",
   bvhcnt: 'ray intersections',
   dscnt: 'LDS and flat accesses',
   kmcnt: 'scalar memory accesses and messages',

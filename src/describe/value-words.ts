@@ -71,7 +71,7 @@ const PLAIN: Readonly<Record<string, string>> = {
   UNUSED_PAD: 'the other bits become zero',
   UNUSED_SEXT: 'the bits above get the sign of the result, and those below become zero',
   UNUSED_PRESERVE: 'the other bits stay as they were',
-  SCOPE_CU: 'the compute unit or workgroup processor',
+  SCOPE_CU: 'the compute unit, or on gfx1250 the whole workgroup processor',
   SCOPE_SE: 'the shader engine',
   SCOPE_DEV: 'the whole device',
   SCOPE_SYS: 'the whole system, with the host and other devices',

@@ -64,8 +64,27 @@ describe('the descriptions', () => {
     ['gfx1030', 'ds_cmpst_b32', 'if (mem == vdata) mem = vdata1'],
     ['gfx1100', 'ds_cmpstore_rtn_b32', 'vdst = mem; if (mem == vdata1) mem = vdata'],
     ['gfx1100', 'v_maxmin_i32', 'vdst = min(max(src0, src1), src2)'],
+    ['gfx1250', 'ds_load_addtid_b32', 'vdst = lds[m0[19:0] + offset + 4 * lane]'],
   ])('on %s give %s its formula', (isa, mnemonic, formula) => {
     expect(describeInstruction(isa, mnemonic)?.formula).toBe(formula);
+  });
+
+  it.each([
+    ['gfx1200', 's_waitcnt', /operand is ignored/],
+    ['gfx1100', 's_waitcnt', /each named counter/],
+    ['gfx1100', 's_wait_event', /bit 0 is clear/],
+    ['gfx1200', 's_wait_event', /bit 1 is set/],
+    ['gfx906', 'v_max3_f16', /At each step/],
+    ['gfx942', 'ds_max_rtn_f32', /signalling NaN gives a NaN/],
+    ['gfx1200', 'image_atomic_max_flt', /A NaN loses/],
+    ['gfx950', 'global_load_lds_dwordx3', /plus the constant offset.*or 16/],
+    ['gfx950', 'v_cvt_scalef32_pk_fp4_f32', /byte of the destination/],
+    ['gfx950', 'v_cvt_scalef32_pk_fp8_f32', /half of the destination/],
+    ['gfx1250', 'v_cvt_f32_fp8', /E5M3/],
+    ['gfx900', 'v_rcp_f32', /flushed/],
+    ['gfx900', 'v_rcp_f64', /23 bits/],
+  ])('on %s say of %s %s', (isa, mnemonic, words) => {
+    expect(describeInstruction(isa, mnemonic)?.summary).toMatch(words);
   });
 
   it('list the meanings of a name, oldest first', () => {
