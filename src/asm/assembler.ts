@@ -2,7 +2,7 @@ import { type Machine, machineFor } from '../codec/machine.ts';
 import { SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS } from '../elf/constants.ts';
 import type { Expression } from '../lexer/expression.ts';
 import type { Integer } from '../lexer/operators.ts';
-import { COLON, END, EQUALS, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
+import { COLON, END, EQUALS, HASH, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
 import { fieldWidth } from '../model/bits.ts';
 import type { Processor } from '../model/processors.ts';
 import type { TargetId } from '../model/target-id.ts';
@@ -26,7 +26,7 @@ import type { Diagnostic, MappedInstruction, ProgramOptions, SourceFile } from '
 
 /** Below this many instructions, a cache of lines costs more than it saves. */
 const CACHE_AFTER = 500;
-const HASH = 35;
+const NO_WORDS = new Int32Array(0);
 
 /** What one pass over a program takes from the pass before it. */
 export interface Pass {
@@ -196,7 +196,11 @@ export class Assembler extends Statement {
 
   private statement(): void {
     const { line } = this;
-    if (line.count === 0 && line.starts[0] >= line.next - 2) this.options.listener?.text('');
+    if (line.count === 0) {
+      if (line.starts[0] >= line.next - 2) this.options.listener?.text('');
+      this.cache?.keep(this.frame.text.view, this.lineStart, line.next, NO_WORDS, 0);
+      return;
+    }
     while (line.nextKind() === COLON && this.isLabel()) defineLabel(this);
     const first = line.at;
     const kind = line.kinds[first];

@@ -37,7 +37,8 @@ const add = (a: Integer, b: Integer): Integer => applyBinary(PLUS, a, b) as Inte
 
 /** Whether a value can be stored in so many bytes, with or without a sign. */
 export function fits(value: Integer, size: number): boolean {
-  return size === 8 || (value >= -(2 ** (8 * size - 1)) && value < 2 ** (8 * size));
+  const half = size === 4 ? 2 ** 31 : 1 << (8 * size - 1);
+  return size === 8 || (value >= -half && value < 2 * half);
 }
 
 /** In a literal, an address stands for its distance from the literal, unless something is subtracted from it. */

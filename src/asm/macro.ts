@@ -1,7 +1,7 @@
 // The text of macros and repetitions, with arguments put in.
 import { utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
-import { isWordByte } from '../lexer/line.ts';
+import { isWordByte } from '../lexer/characters.ts';
 import { AMPERSAND, AT, BACKSLASH, CLOSE, OPEN, PLUS } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
 import type { Text } from './reader.ts';

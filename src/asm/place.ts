@@ -1,6 +1,6 @@
 // Places in source. They are kept as offsets, and turned into lines and columns only when someone asks.
 import { terminalSafe } from '../base/safe-text.ts';
-import { endOfLine } from '../lexer/line.ts';
+import { endOfLine } from '../lexer/characters.ts';
 import { NEWLINE, RETURN } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
 import type { Call, Diagnostic, Position, Span } from './types.ts';

@@ -56,19 +56,38 @@ export class Reader {
     this.frame = new Frame(text);
   }
 
-  /** Reads the next line of the current frame, and keeps `most` of its tokens. False at the frame's end. */
-  next(most?: number): boolean {
+  /** Reads the next line of the current frame. False at the frame's end. */
+  next(): boolean {
     const { frame, line } = this;
     if (frame.position >= frame.text.end) return false;
-    this.lineStart = frame.position;
-    this.lineNumber = frame.line;
-    line.read(frame.text.bytes, frame.position, frame.text.end, most);
-    frame.position = line.next;
-    frame.line += 1 + line.innerBreaks;
+    line.read(frame.text.bytes, frame.position, frame.text.end);
+    this.advance();
     return true;
   }
 
-  /** Reads all tokens of a line of which `next` kept only some. */
+  /** Passes over lines up to one that starts with a dot, and gives its first word in lower case. */
+  nextDirective(): string | undefined {
+    const { frame, line } = this;
+    const { bytes, end } = frame.text;
+    while (frame.position < end) {
+      const word = line.skim(bytes, frame.position, end);
+      this.advance();
+      if (word === undefined) continue;
+      word.lowered ??= word.text.toLowerCase();
+      return word.lowered;
+    }
+    return undefined;
+  }
+
+  private advance(): void {
+    const { frame, line } = this;
+    this.lineStart = frame.position;
+    this.lineNumber = frame.line;
+    frame.position = line.next;
+    frame.line += 1 + line.innerBreaks;
+  }
+
+  /** Reads the tokens of the line that `nextDirective` stopped at. */
   readAgain(): void {
     this.line.read(this.line.source, this.lineStart, this.frame.text.end);
   }
@@ -125,14 +144,13 @@ export class Reader {
    * of `openers` on the way needs a closer of its own.
    */
   takeBody(openers: readonly string[], closers: readonly string[]): Text {
-    const { frame, line } = this;
-    const { position: start, line: firstLine, text } = frame;
+    const { position: start, line: firstLine, text } = this.frame;
     const opening = this.place(0);
-    for (let depth = 0; this.next(1); ) {
-      const word = line.word();
-      if (word[0] !== '.') continue;
-      if (openers.includes(word.toLowerCase())) depth++;
-      else if (closers.includes(word.toLowerCase()) && depth-- === 0) {
+    let depth = 0;
+    for (let name = this.nextDirective(); name !== undefined; name = this.nextDirective()) {
+      if (openers.includes(name)) depth++;
+      else if (closers.includes(name) && depth-- === 0) {
+        this.readAgain();
         return { file: text.file, line: firstLine, bytes: text.bytes, view: text.view, start, end: this.lineStart };
       }
     }

@@ -158,7 +158,7 @@ export class SymbolTable extends Evaluator implements Scope {
     const token = line.at;
     const word = line.kind() === STRING ? line.wordOf(line.stringBytes()) : line.words[token];
     line.at++;
-    if (line.kinds[token] === STRING || !/^(\d|\.$)/.test(word.text)) return this.of(word);
+    if (line.kinds[token] === STRING || word.symbol !== undefined || !/^(\d|\.$)/.test(word.text)) return this.of(word);
     if (word.text === '.') return this.label();
     const [, digits, direction] = /^(\d+)([bf])$/.exec(word.text) ?? [];
     if (!digits) return refuse(line, `'${word.text}' is not a number`, token);

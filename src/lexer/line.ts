@@ -1,16 +1,22 @@
+import { BREAK, CLASSES, DIGIT, endOfLine, LETTER, PUNCTUATION, SPACE } from './characters.ts';
 import type { Scope } from './expression.ts';
-import { anyInteger, type Integer, toInteger } from './operators.ts';
+import { escaped, numberOf, withoutEscapes } from './literals.ts';
+import { anyInteger, type Integer } from './operators.ts';
 import {
+  APOSTROPHE,
   BACKSLASH,
   COMMA,
+  DOT,
   END,
-  FLOAT,
+  HASH,
   INTEGER,
   MINUS,
   NEWLINE,
   PLUS,
   pair,
+  QUOTE,
   RETURN,
+  SEMICOLON,
   SLASH,
   STAR,
   STRING,
@@ -18,40 +24,18 @@ import {
   UNKNOWN,
   WORD,
 } from './tokens.ts';
-import { textOf, Word, WordTable } from './words.ts';
+import { addToHash, textOf, Word, WordTable } from './words.ts';
 
 export type { Integer };
 
-const SPACE = 1;
-const BREAK = 2;
-/** A character that is always a token by itself. */
-const PUNCTUATION = 3;
-const LETTER = 4;
-const DIGIT = 5;
-const CLASSES = new Uint8Array(256).fill(SPACE, 9, 14).fill(SPACE, 32, 33).fill(DIGIT, 48, 58);
-CLASSES.fill(LETTER, 65, 91).fill(LETTER, 97, 123);
-for (const letter of '_.$') CLASSES[letter.charCodeAt(0)] = LETTER;
-for (const mark of ',:[]()+-*') CLASSES[mark.charCodeAt(0)] = PUNCTUATION;
-CLASSES[NEWLINE] = CLASSES[RETURN] = BREAK;
-
-export function isWordByte(byte: number): boolean {
-  return CLASSES[byte] >= LETTER;
-}
-
-/** The offset of the first line end from `start` on. */
-export function endOfLine(source: Uint8Array, start: number, limit: number): number {
-  let i = start;
-  while (i < limit && CLASSES[source[i]] !== BREAK) i++;
-  return i;
-}
-
-const [QUOTE, APOSTROPHE, DOT, ZERO, SEMICOLON, HASH] = [34, 39, 46, 48, 59, 35];
-const ESCAPES: Readonly<Record<string, number>> = { b: 8, t: 9, n: 10, f: 12, r: 13 };
 const LOWER_CASE = 0x20;
-const [LETTER_A, LETTER_E, LETTER_P, LETTER_X] = Array.from('aepx', (character) => character.charCodeAt(0));
-const addToHash = (hash: number, byte: number): number => (Math.imul(hash, 31) + byte) & 0x3fffffff;
+const ZERO = 48;
+const LETTER_A = 97;
+const LETTER_E = 101;
+const LETTER_P = 112;
+const LETTER_X = 120;
 const INITIAL_TOKENS = 128;
-const NO_WORD = new Word('', -1, 0);
+const NO_WORD = new Word('', -1, 0, 0, 0);
 
 /** One line of source as tokens, with a position among them. It is reused from line to line. */
 export class Line {
@@ -78,9 +62,10 @@ export class Line {
   readonly numbers: Integer[] = new Array(INITIAL_TOKENS).fill(undefined);
   private readonly table = new WordTable();
 
-  /** Splits the line at `start` into tokens, and keeps the first `most`. A block comment may span line ends. */
-  read(source: Uint8Array, start: number, limit: number, most = 0x3fffffff): void {
+  /** Splits the line at `start` into tokens. A block comment may span line ends. */
+  read(source: Uint8Array, start: number, limit: number): void {
     const { kinds, starts, ends, words, numbers } = this;
+    const classes = CLASSES;
     this.source = source;
     this.at = 0;
     this.innerBreaks = 0;
@@ -88,8 +73,8 @@ export class Line {
     let i = start;
     while (i < limit) {
       const byte = source[i];
-      const type = CLASSES[byte];
-      if (type === SPACE || (count >= most && type >= LETTER)) {
+      const type = classes[byte];
+      if (type === SPACE) {
         i++;
         continue;
       }
@@ -117,7 +102,7 @@ export class Line {
         }
       }
       ends[count] = i;
-      if (count < most) count++;
+      count++;
     }
     // Two ends, so that looking one token ahead is always safe.
     for (let last = count; last < count + 2; last++) {
@@ -127,9 +112,26 @@ export class Line {
       numbers[last] = 0;
     }
     this.count = count;
-    i = endOfLine(source, i, limit);
-    const after = i + 1;
-    this.next = after < limit && source[i] === RETURN && source[after] === NEWLINE ? after + 1 : after;
+    this.endAt(endOfLine(source, i, limit), limit);
+  }
+
+  /** Passes over a line, and gives the word that it starts with if that starts with a dot. Its tokens are not read. */
+  skim(source: Uint8Array, start: number, limit: number): Word | undefined {
+    let i = start;
+    while (i < limit && CLASSES[source[i]] === SPACE) i++;
+    const first = i;
+    while (i < limit && source[i] !== NEWLINE && source[i] !== RETURN && source[i] !== SLASH) i++;
+    if (i < limit && source[i] === SLASH) {
+      // It may begin a block comment, unless it stands in a string or another comment.
+      this.read(source, start, limit);
+      return this.word()[0] === '.' ? this.words[0] : undefined;
+    }
+    this.source = source;
+    this.innerBreaks = 0;
+    this.endAt(i, limit);
+    if (first === i || source[first] !== DOT) return undefined;
+    this.readWord(0, first, limit);
+    return this.words[0];
   }
 
   kind(): number {
@@ -157,20 +159,7 @@ export class Line {
 
   /** The bytes of the current token, which is a string, with its escapes replaced. */
   stringBytes(): Uint8Array {
-    const raw = this.source.subarray(this.starts[this.at] + 1, this.ends[this.at] - 1);
-    if (!raw.includes(BACKSLASH)) return raw;
-    const bytes: number[] = [];
-    for (let i = 0; i < raw.length; i++) {
-      if (raw[i] !== BACKSLASH) {
-        bytes.push(raw[i]);
-        continue;
-      }
-      const [code = '', octal, hex] = /^([0-7]{1,3})|^x([\da-f]+)|^./is.exec(textOf(raw, i + 1, i + 18)) ?? [];
-      if (octal || hex) bytes.push(octal ? Number.parseInt(octal, 8) : Number.parseInt(hex.slice(-2), 16));
-      else bytes.push(ESCAPES[code] ?? raw[i + 1]);
-      i += code.length;
-    }
-    return Uint8Array.from(bytes);
+    return withoutEscapes(this.source.subarray(this.starts[this.at] + 1, this.ends[this.at] - 1));
   }
 
   /** The source of the tokens from `first` up to `end`. */
@@ -207,6 +196,11 @@ export class Line {
     return false;
   }
 
+  private endAt(lineEnd: number, limit: number): void {
+    const after = lineEnd + 1;
+    this.next = after < limit && this.source[lineEnd] === RETURN && this.source[after] === NEWLINE ? after + 1 : after;
+  }
+
   private skipComment(start: number, limit: number): number {
     const source = this.source;
     for (let i = start + 2; i < limit; i++) {
@@ -233,7 +227,7 @@ export class Line {
     if (byte === APOSTROPHE && close < limit && source[close] === APOSTROPHE && CLASSES[next] !== BREAK) {
       const last = source[close - 1];
       kinds[token] = INTEGER;
-      this.numbers[token] = next === BACKSLASH ? (ESCAPES[String.fromCharCode(last)] ?? last) : last;
+      this.numbers[token] = next === BACKSLASH ? escaped(last) : last;
       return close + 1;
     }
     const isPair = CLASSES[next] === 0 && TWO_CHARACTER_OPERATORS.has(pair(byte, next));
@@ -243,9 +237,10 @@ export class Line {
 
   private readWord(token: number, start: number, end: number): number {
     const source = this.source;
+    const classes = CLASSES;
     let hash = 0;
     let i = start;
-    for (; i < end && CLASSES[source[i]] >= LETTER; i++) hash = addToHash(hash, source[i]);
+    for (; i < end && classes[source[i]] >= LETTER; i++) hash = addToHash(hash, source[i]);
     this.kinds[token] = WORD;
     this.words[token] = this.table.find(source, start, i, hash);
     return i;
@@ -253,19 +248,20 @@ export class Line {
 
   private readNumber(token: number, start: number, end: number): number {
     const source = this.source;
+    const classes = CLASSES;
     const hex = source[start] === ZERO && start + 2 < end && (source[start + 1] | LOWER_CASE) === LETTER_X;
     const base = hex ? 16 : source[start] === ZERO ? 8 : 10;
+    const firstDigit = hex ? start + 2 : start;
     let value = 0;
-    let i = hex ? start + 2 : start;
-    const firstDigit = i;
-    for (; i < end && CLASSES[source[i]] >= LETTER; i++) {
-      const digit = CLASSES[source[i]] === DIGIT ? source[i] - ZERO : (source[i] | LOWER_CASE) - LETTER_A + 10;
-      if (digit >= base || source[i] === DOT || digit < 0) break;
+    let isPlain = true;
+    let i = firstDigit;
+    for (; i < end && classes[source[i]] >= LETTER; i++) {
+      const digit = classes[source[i]] === DIGIT ? source[i] - ZERO : (source[i] | LOWER_CASE) - LETTER_A + 10;
+      if (digit >= base || digit < 0) isPlain = false;
       value = (Math.imul(value, base) + digit) | 0;
     }
-    if (i === firstDigit || i - firstDigit > 8 || value < 0 || (i < end && CLASSES[source[i]] >= LETTER)) {
+    if (!isPlain || i === firstDigit || i - firstDigit > 8 || value < 0)
       return this.readRareNumber(token, start, end, hex);
-    }
     this.kinds[token] = INTEGER;
     this.numbers[token] = value;
     return i;
@@ -278,28 +274,10 @@ export class Line {
       (source[at] === PLUS || source[at] === MINUS) && (source[at - 1] | LOWER_CASE) === (hex ? LETTER_P : LETTER_E);
     let i = start;
     while (i < end && (CLASSES[source[i]] >= LETTER || isExponentSign(i))) i++;
-    const text = textOf(source, start, i).toLowerCase();
-    if (/^(0x[\da-f]{1,12}|[1-9]\d{0,14})$/.test(text)) {
-      this.kinds[token] = INTEGER;
-      this.numbers[token] = Number(text);
-      return i;
-    }
-    const hexFloat = /^0x([\da-f]*)\.?([\da-f]*)p([+-]?\d+)$/.exec(text);
-    const integer = /^(0x[\da-f]{1,64}|0b[01]{1,256}|0[0-7]{0,64}|[1-9]\d{0,63})u?l?l?$/.exec(text)?.[1];
-    if (integer) {
-      const value = BigInt(integer.replace(/^0(?=\d)/, '0o'));
-      this.kinds[token] = value >> 64n ? UNKNOWN : INTEGER;
-      this.numbers[token] = toInteger(value);
-    } else if (hexFloat) {
-      const [, whole, fraction, exponent] = hexFloat;
-      this.kinds[token] = FLOAT;
-      this.numbers[token] = Number(`0x0${whole}${fraction}`) * 2 ** (Number(exponent) - 4 * fraction.length);
-    } else if (/^[\d.]*[.e]/.test(text) && !Number.isNaN(Number(text))) {
-      this.kinds[token] = FLOAT;
-      this.numbers[token] = Number(text);
-    } else {
-      return this.readWord(token, start, end);
-    }
+    const number = numberOf(textOf(source, start, i).toLowerCase());
+    if (!number) return this.readWord(token, start, end);
+    this.kinds[token] = number.kind;
+    this.numbers[token] = number.value;
     return i;
   }
 }

@@ -8,6 +8,9 @@ export class Word {
   /** Counts up from 0, for arrays that keep something about each word. */
   readonly id: number;
   readonly hash: number;
+  /** Where the table keeps its bytes. */
+  readonly start: number;
+  readonly length: number;
   next: Word | undefined = undefined;
   /** What it means as a register, and the register file that said so. */
   register: unknown = undefined;
@@ -16,8 +19,12 @@ export class Word {
   symbol: unknown = undefined;
   macro: unknown = undefined;
   directive: unknown = undefined;
+  /** Its text in lower case, once that is needed. */
+  lowered: string | undefined = undefined;
 
-  constructor(text: string, id: number, hash: number) {
+  constructor(text: string, id: number, hash: number, start: number, length: number) {
+    this.start = start;
+    this.length = length;
     this.text = text;
     this.id = id;
     this.hash = hash;
@@ -32,21 +39,40 @@ export function textOf(source: Uint8Array, start: number, end: number): string {
   return i >= end ? text : decoder.decode(source.subarray(start, end));
 }
 
+export function addToHash(hash: number, byte: number): number {
+  return (Math.imul(hash, 31) + byte) & 0x3fffffff;
+}
+
 /** Finds the word for some bytes without making a string of them. */
 export class WordTable {
   private slots: (Word | undefined)[] = new Array(256).fill(undefined);
   private count = 0;
+  private bytes = new Uint8Array(2048);
+  private used = 0;
 
   find(source: Uint8Array, start: number, end: number, hash: number): Word {
     for (let word = this.slots[hash & (this.slots.length - 1)]; word !== undefined; word = word.next) {
-      if (word.hash !== hash) continue;
-      const text = word.text;
-      let i = 0;
-      while (i < text.length && text.charCodeAt(i) === source[start + i]) i++;
-      if (i === text.length ? i === end - start : text === textOf(source, start, end)) return word;
+      if (word.hash !== hash || word.length !== end - start) continue;
+      const { bytes } = this;
+      const shift = word.start - start;
+      let i = start;
+      while (i < end && bytes[i + shift] === source[i]) i++;
+      if (i === end) return word;
     }
+    return this.add(source, start, end, hash);
+  }
+
+  private add(source: Uint8Array, start: number, end: number, hash: number): Word {
+    const at = this.used;
+    this.used += end - start;
+    if (this.used > this.bytes.length) {
+      const old = this.bytes;
+      this.bytes = new Uint8Array(4 * this.used);
+      this.bytes.set(old);
+    }
+    for (let i = start; i < end; i++) this.bytes[at + i - start] = source[i];
     if (this.count >= this.slots.length) this.grow();
-    return this.insert(new Word(textOf(source, start, end), this.count++, hash));
+    return this.insert(new Word(textOf(source, start, end), this.count++, hash, at, end - start));
   }
 
   private insert(word: Word): Word {

@@ -1,10 +1,11 @@
 import type { Machine } from '../codec/machine.ts';
 import { Line } from '../lexer/line.ts';
 import { END, WORD } from '../lexer/tokens.ts';
+import type { Word } from '../lexer/words.ts';
 import type { Words } from '../model/bits.ts';
 import { Draft } from '../operands/draft.ts';
 import type { Candidate } from './candidate.ts';
-import { candidatesFor } from './mnemonics.ts';
+import { candidatesFor, firstCandidateFor } from './mnemonics.ts';
 
 export interface EncodeError {
   message: string;
@@ -38,22 +39,34 @@ export class Encoder {
 
   /** As `encode`, for the instruction that begins at the line's current token. */
   encodeTokens(): number {
-    const { line, draft, mnemonics } = this;
+    const { line, mnemonics } = this;
     const first = line.at;
     if (line.kind() !== WORD) return this.fail('expected an instruction', first);
     const mnemonic = line.words[first];
     while (mnemonics.length <= mnemonic.id) mnemonics.push(undefined);
-    let candidates = mnemonics[mnemonic.id];
-    if (candidates === undefined) {
-      candidates = candidatesFor(this.machine, mnemonic.text);
-      mnemonics[mnemonic.id] = candidates;
-    }
-    if (typeof candidates === 'string') return this.fail(candidates, first);
-    for (const candidate of candidates) {
+    mnemonics[mnemonic.id] ??= firstCandidateFor(this.machine, mnemonic.text) ?? this.allFor(mnemonic);
+    const tried = mnemonics[mnemonic.id] as Candidate[] | string;
+    if (typeof tried === 'string') return this.fail(tried, first);
+    const count = this.tryEach(tried, first);
+    if (count > 0) return count;
+    const all = this.allFor(mnemonic) as Candidate[];
+    return (all !== tried && this.tryEach(all, first)) || this.explain(all, first);
+  }
+
+  private allFor({ id, text }: Word): Candidate[] | string {
+    const all = candidatesFor(this.machine, text);
+    this.mnemonics[id] = all;
+    return all;
+  }
+
+  /** The number of words, or 0 if no candidate fits. */
+  private tryEach(candidates: readonly Candidate[], first: number): number {
+    const { line, draft } = this;
+    for (let i = 0; i < candidates.length; i++) {
       line.at = first + 1;
-      if (candidate.parse(line, draft)) return candidate.form.encoding.size / 4 + draft.literalWords;
+      if (candidates[i].parse(line, draft)) return candidates[i].form.encoding.size / 4 + draft.literalWords;
     }
-    return this.explain(candidates, first);
+    return 0;
   }
 
   /**

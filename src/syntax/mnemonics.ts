@@ -9,7 +9,7 @@ import { processorList } from './processor-list.ts';
 
 const SUFFIX = /_(e64_dpp|e32|e64|dpp|sdwa)$/;
 
-function runsInMode({ traits }: Form, { wave64, halves }: Machine): boolean {
+function runsInMode({ traits }: Pick<Form, 'traits'>, { wave64, halves }: Machine): boolean {
   if (traits.wave !== undefined && (traits.wave === '64') !== wave64) return false;
   if (halves === undefined) return true;
   if (traits.spelling === 'whole') return traits.halvesOnly === undefined;
@@ -25,10 +25,28 @@ export function candidatesFor(machine: Machine, written: string): Candidate[] | 
   return candidates;
 }
 
-function findCandidates(machine: Machine, written: string): Candidate[] | string {
+/** Only the first of them, which fits most lines. The other forms, and their parts, need then never be made. */
+export function firstCandidateFor(machine: Machine, written: string): Candidate[] | undefined {
+  const known = knownOn(machine).get(written);
+  if (known) return known;
+  const { table } = machine;
+  const [name, suffix] = split(written);
+  for (const index of table.formsNamed(name)) {
+    const shape = table.shapeOfForm(index);
+    if (!runsInMode(shape, machine) || (suffix && table.encoding(shape.encoding).suffix !== suffix)) continue;
+    return [new Candidate(machine, machine.form(index), false)];
+  }
+  return undefined;
+}
+
+function split(written: string): [name: string, suffix: string] {
   const text = written.toLowerCase();
   const suffix = SUFFIX.exec(text)?.[0] ?? '';
-  const name = text.slice(0, text.length - suffix.length);
+  return [text.slice(0, text.length - suffix.length), suffix];
+}
+
+function findCandidates(machine: Machine, written: string): Candidate[] | string {
+  const [name, suffix] = split(written);
   const all = Array.from(machine.table.formsNamed(name), (index) => machine.form(index));
   if (all.length === 0) return unknownMnemonic(machine, name, suffix);
   const inMode = all.filter((form) => runsInMode(form, machine));

@@ -1,12 +1,15 @@
 import { decode } from '@msgpack/msgpack';
 import { describe, expect, it } from 'vitest';
-import { open } from '../../src/api/browser.ts';
 import { assemble, tryAssemble } from '../../src/api/common.ts';
+import { openSource } from '../../src/api/file.ts';
+import { memorySource } from '../../src/base/source.ts';
 import { relocationName } from '../../src/elf/relocations.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
+import { NODE } from '../../src/node/platform.ts';
 import { decodeDescriptor } from '../../src/object/descriptor-fields.ts';
 import { programText, run, sectionOf } from './support.ts';
 
+const open = (bytes: Uint8Array) => openSource(memorySource(bytes), {}, NODE);
 const kernel = (fields = '') =>
   `.rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 17\n.amdhsa_next_free_sgpr 11\n${fields}\n.end_amdhsa_kernel\n.text\nk:\n`;
 

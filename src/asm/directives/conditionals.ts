@@ -69,14 +69,12 @@ function skip(asm: Assembler, seeks: boolean): void {
   const { line } = asm;
   let depth = 0;
   for (;;) {
-    if (!asm.next(1)) {
+    const name = asm.nextDirective();
+    if (name === undefined) {
       if (asm.resume()) continue;
       return;
     }
-    const written = line.word();
-    if (written[0] !== '.') continue;
-    const name = written.toLowerCase();
-    if (name in OPENERS) depth++;
+    if (name.startsWith('.if') && name in OPENERS) depth++;
     else if (name === '.endif' && depth-- === 0) break;
     else if (depth === 0 && (name === '.else' || name === '.elseif')) {
       asm.readAgain();

@@ -2,7 +2,7 @@
 import { utf8Bytes } from '../../base/output.ts';
 import { SHF_ALLOC, SHT_NOTE } from '../../elf/constants.ts';
 import { noteBytes } from '../../elf/notes.ts';
-import { endOfLine } from '../../lexer/line.ts';
+import { endOfLine } from '../../lexer/characters.ts';
 import { COMMA, END } from '../../lexer/tokens.ts';
 import { textOf } from '../../lexer/words.ts';
 import { readTargetId, type TargetId } from '../../model/target-id.ts';

@@ -1,5 +1,5 @@
 import * as elf from '../../elf/constants.ts';
-import { AT, COMMA, END, INTEGER, PERCENT, STRING } from '../../lexer/tokens.ts';
+import { AT, COMMA, END, HASH, INTEGER, PERCENT, STRING } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
 import type { Section, SectionHeader } from '../section.ts';
 import type { Directives } from './index.ts';
@@ -21,7 +21,6 @@ const WORD_FLAGS = new Map([
   ['write', 'w'],
   ['execinstr', 'x'],
 ]);
-const HASH = 35;
 
 const TYPES = new Map([
   ['progbits', elf.SHT_PROGBITS],
