@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import type { Locator, Page } from 'playwright-core';
+import { buildBundle, compressBundle, hipId } from '../../test/support/container-builders.ts';
 import { CLI, chooseFile, launchChromium, STATIC_PAGE, withServer } from '../explorer/browser.ts';
 
 const BUNDLE = 'examples/kernels.hipfb';
@@ -152,7 +153,7 @@ test('the keyboard alone picks a kernel, follows a branch and flips a bit', () =
 
 test('a listing of 400,000 lines draws only what is visible', () =>
   visit(STATIC_PAGE, async (page) => {
-    const code = '.rept 100000\n1: v_mov_b32 v1, v0\nv_add_f32 v0, v0, v1\ns_cbranch_execz 1b\n.endr\ns_endpgm';
+    const code = `.rept 10000\n1:\n${'v_add_f32 v0, v0, v0\n'.repeat(38)}s_cbranch_execz 1b\n.endr\ns_endpgm`;
     await chooseFile(page, 'Choose a file', kernelFile('long', code));
     await settled(page);
     await page.getByRole('listbox', { name: 'Instructions' }).press('End');
@@ -180,6 +181,16 @@ test('markup in the names of a symbol and a file stays text', () =>
     assert.equal(await page.locator('main img, .name b').count(), 0);
   }));
 
+test('a dropped file is opened, assembly too', () =>
+  visit(`${STATIC_PAGE}#reference`, async (page) => {
+    const text = JSON.stringify(readFileSync('examples/saxpy.s', 'utf8'));
+    const dataTransfer = await page.evaluateHandle(
+      `{ const data = new DataTransfer(); data.items.add(new File([${text}], 'saxpy.s')); data }`,
+    );
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await shows(rowsOf(page, 'Instructions'), 'v_fmac_f32_e32 v2, s8, v1');
+  }));
+
 test('a damaged file gets a message that says where, and another can follow', () =>
   visit(STATIC_PAGE, async (page) => {
     const bundle = readFileSync(BUNDLE);
@@ -193,6 +204,12 @@ test('a damaged file gets a message that says where, and another can follow', ()
       await chooseFile(page, 'Open a file', save('bad', contents));
       await shows(page.getByRole('alert'), message);
     }
+    await chooseFile(
+      page,
+      'Open a file',
+      save('zlib', compressBundle(buildBundle({ [hipId('gfx942')]: readFileSync('examples/saxpy.co') }), 2, 'zlib')),
+    );
+    await shows(page.locator('.function-name'), 'saxpy');
     await chooseFile(page, 'Open a file', save('half', Buffer.concat([bundle, bundle.subarray(0, 500)])));
     await shows(page.locator('.problems'), 'cut or damaged');
     await shows(page.locator('.count'), '6 kernels');
@@ -213,10 +230,7 @@ test('the playground assembles, complains, completes and flips, and its link bri
     await shows(page.locator('.complaint'), /Line 2.*lgkmcnt\(0\)/);
     await editor.fill('');
     await editor.pressSequentially('s_endp');
-    await page
-      .getByRole('option', { name: /^s_endpgm\b/ })
-      .first()
-      .click();
+    await page.locator('.cm-completionLabel', { hasText: /^s_endpgm$/ }).click();
     await shows(rowsOf(page, 'Instructions'), 'BF810000');
     await page.getByLabel('Target').selectOption('gfx1100');
     await shows(rowsOf(page, 'Instructions'), 'BFB00000');

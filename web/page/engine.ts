@@ -9,8 +9,13 @@ type PartOf<Name extends keyof Methods> = Answer<Name> extends AsyncGenerator<in
 const worker = new Worker(URL.createObjectURL(new Blob([workerSource], { type: 'text/javascript' })));
 const listeners = new Map<number, (reply: Reply) => void>();
 let lastId = 0;
+let failure: string | undefined;
 
 worker.addEventListener('message', ({ data }: MessageEvent<Reply>) => listeners.get(data.id)?.(data));
+worker.addEventListener('error', ({ message = 'the policy of this host keeps the page from starting its worker' }) => {
+  failure = message;
+  for (const [id, listener] of listeners) listener({ id, error: message });
+});
 
 /**
  * A line of work in which only the latest job matters, such as showing what is selected. Once another job has started,
@@ -64,6 +69,7 @@ export class Job {
     };
     return new Promise((resolve, reject) => {
       if (signal.aborted) return;
+      if (failure) throw new Error(failure);
       signal.addEventListener('abort', cancel);
       listeners.set(id, (reply) => {
         if ('parts' in reply) return take(reply.parts);

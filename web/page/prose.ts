@@ -3,6 +3,8 @@ import { alignedListing, type Block } from '../../src/reference/document.ts';
 import { facts } from './controls.ts';
 import { type Child, h } from './dom.ts';
 
+const MOST_ROOMY_COLUMNS = 14;
+
 /** Backticks mark code. */
 export function prose(text: string): Child {
   return text.split('`').map((piece, index) => (index % 2 ? h('code', piece) : piece));
@@ -26,7 +28,7 @@ export function drawBlock(block: Block): HTMLElement {
           cells.map((cell) => h(row ? 'td' : 'th', prose(cell))),
         ),
       );
-      return h('div.wide-table', h('table', rows));
+      return h(`div.wide-table.${block.rows[0].length > MOST_ROOMY_COLUMNS ? 'dense' : ''}`, h('table', rows));
     }
     case 'listing':
       return h('pre.formula', alignedListing(block.rows, ({ text }) => text).join('\n'));

@@ -45,6 +45,24 @@ export interface BlockSize {
   readonly frame: number;
 }
 
+/** Less than the room between blocks, and than the margin. */
+const SELF_LOOP_WIDTH = 22;
+
+/** From the last line round to the title. The layout's own course for such an edge does not meet its block. */
+function selfLoopOf({ x, y, width, height }: GraphBlock): GraphEdge {
+  const [side, out] = [x - width / 2, x - width / 2 - SELF_LOOP_WIDTH];
+  const [top, bottom] = [y - height / 2 + 12, y + height / 2 - 12];
+  const course = [
+    [side, bottom],
+    [out, bottom],
+    [out, bottom - 12],
+    [out, top + 12],
+    [out, top],
+    [side, top],
+  ];
+  return { kind: 'back', points: course.map(([x, y]) => ({ x, y })) };
+}
+
 /** `around` is the number of an instruction that the graph must hold. */
 export function layOutGraph(place: FunctionPlace, around: number, size: BlockSize): FlowGraph {
   const { blocks } = functionAt(place);
@@ -67,11 +85,15 @@ export function layOutGraph(place: FunctionPlace, around: number, size: BlockSiz
   }
   for (const block of shown) {
     const isBack = taken[block] !== NO_BLOCK && blocks.ranks[taken[block]] <= blocks.ranks[block];
-    if (isShown(taken[block])) graph.setEdge(String(block), String(taken[block]), { kind: isBack ? 'back' : 'taken' });
+    if (isShown(taken[block]) && taken[block] !== block)
+      graph.setEdge(String(block), String(taken[block]), { kind: isBack ? 'back' : 'taken' });
     if (isShown(next[block])) graph.setEdge(String(block), String(next[block]), { kind: 'next', weight: 2 });
   }
   if (count > 0) layout(graph);
   const { width = 0, height = 0 } = graph.graph();
-  const edges = graph.edges().map((edge) => graph.edge(edge));
+  const selfLoops = shown
+    .filter((block) => taken[block] === block)
+    .map((block) => selfLoopOf(graph.node(String(block))));
+  const edges = [...graph.edges().map((edge) => graph.edge(edge)), ...selfLoops];
   return { width, height, blocks: shown.map((block) => graph.node(String(block))), edges, total: count };
 }

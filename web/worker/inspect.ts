@@ -72,6 +72,6 @@ export function inspectInFunction(place: FunctionPlace, offset: number): Inspect
   const { machine, bytes, decoded } = functionAt(place);
   const { ids, offsets, operations } = decoded;
   // Only from the first instruction that sets a mode does the code before this one matter.
-  const start = Math.min(offsets[ids.findIndex((id) => operations.flags[id] & SETS_MODE)] ?? offset, offset);
+  const start = Math.min(offsets[ids.findIndex((id) => (operations.flags[id] & SETS_MODE) !== 0)] ?? offset, offset);
   return inspectAt(machine, bytes.subarray(start), offset - start);
 }

@@ -45,7 +45,7 @@ export const COLUMNS: readonly Column<FunctionRow>[] = [
   count('VGPRs', 'Vector registers', ({ vgprs }) => vgprs),
   count('AGPRs', 'Accumulation registers', ({ agprs }) => agprs, 'minor'),
   count('SGPRs', 'Scalar registers', ({ sgprs }) => sgprs, 'minor'),
-  count('LDS', 'Bytes for each workgroup', ({ lds }) => lds),
+  count('LDS', 'Bytes for each workgroup', ({ lds }) => lds, 'minor'),
   count('Scratch', 'Bytes for each thread', ({ scratch }) => scratch, 'minor', true),
   count('Spills', 'Spilled registers', ({ vgprSpills, sgprSpills }) => vgprSpills + sgprSpills, 'minor', true),
   count('Wave', 'Threads in a wave', ({ wavefrontSize }) => wavefrontSize, 'minor'),
@@ -69,6 +69,7 @@ export const COLUMNS: readonly Column<FunctionRow>[] = [
   {
     title: 'Limited by',
     width: '96px',
+    classes: 'minor',
     key: ({ kernel }) => (kernel ? LIMITERS[kernel.limitedBy] : '~'),
     cell: ({ kernel }) =>
       kernel && (kernel.limitedBy === 'hardware' ? h('span.faint', '–') : LIMITERS[kernel.limitedBy]),

@@ -61,7 +61,10 @@ export class KernelsView implements View {
   }
 
   show(parameters: Parameters): void {
-    if (!parameters.target) return;
+    if (!parameters.target) {
+      remember('kernels', this.#wanted);
+      return;
+    }
     const isNew = parameters.target !== this.#wanted.target || parameters.kernel !== this.#wanted.kernel;
     this.#wanted = parameters;
     if (isNew && this.#targets.isConnected && !this.#isLoading) this.#jobs.start((job) => this.#listWanted(job));

@@ -84,7 +84,9 @@ export class ReferenceView implements View {
       const titles = Object.fromEntries(matrices.map((name) => [name, name]));
       const choice = new Switch('Matrix', titles, (chosen) => this.#read(this.#name, chosen));
       choice.value = matrix;
-      rest.push(h('div.actions', h('span.dim', 'Show each element of'), choice.element));
+      // Under the heading of the matrices, which is the last.
+      const place = blocks.findLastIndex(({ kind }) => kind === 'heading') || rest.length;
+      rest.splice(place, 0, h('div.actions', h('span.dim', 'Show each element of'), choice.element));
     }
     return h('div.document', h('div.document-title', title, link), rest);
   }
