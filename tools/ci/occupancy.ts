@@ -18,7 +18,7 @@ function below(limit: number): number {
 
 function kernelText(index: number, { limits }: Processor): string {
   const size = SIZES[below(SIZES.length)];
-  const most = size > 512 ? 60 : size > 256 ? 120 : size > 128 ? 250 : limits.vgprs - 6;
+  const most = size > 512 ? 60 : size > 256 ? 120 : 250;
   const [usesSgprs, usesLds] = [index % 2 === 1, index % 4 >= 2];
   const registers = [`v${below(index % 3 === 0 ? most : 8)}`, `s${usesSgprs ? 30 + below(size > 512 ? 45 : 55) : 10}`];
   if (limits.agprs > 0 && below(2)) registers.push(`a${below(most / 2)}`);
@@ -39,6 +39,7 @@ for (const processor of chosen) {
     const { stdout: object, stderr } = spawnSync('clang-22', [...args, '-Rpass-analysis=kernel-resource-usage'], {
       input,
     });
+    if (object.length === 0) throw new Error(`clang fails with ${target.join(' ')}: ${stderr}`);
     const figures = String(stderr).matchAll(/Function Name: (k\d+).*?Occupancy \[waves\/SIMD\]: (\d+)/gs);
     const expected = new Map(Array.from(figures, ([, name, waves]) => [name, Number(waves)]));
     const table = execFileSync(process.execPath, [manifest.bin.gfxisa, 'kernels', '-', '--json'], { input: object });
