@@ -43,6 +43,7 @@ function negations(form: Form, entries: readonly Entry[], key: string, matrix: b
   const { type } = set[0].operand;
   if (type.family === 'b' && type.elements > 1)
     return key === 'neg_lo' ? `The elements of ${names(set)} are signed.` : '';
+  if (type.family === 'i' || type.family === 'u') return 'Negation is defined only for floats, and these are integers.';
   if (key === 'neg') return `Negates ${names(set)}.`;
   const effects = set.map(({ name, operand }) => {
     if (matrix && name === 'C') return key === 'neg_lo' ? 'negates C' : 'takes the absolute values of C';

@@ -81,6 +81,7 @@ describe('the descriptions', () => {
     ['gfx950', 'v_cvt_scalef32_pk_fp4_f32', /byte of the destination/],
     ['gfx950', 'v_cvt_scalef32_pk_fp8_f32', /half of the destination/],
     ['gfx1250', 'v_cvt_f32_fp8', /E5M3/],
+    ['gfx1250', 'v_pk_max3_i16', /ReLU/],
     ['gfx900', 'v_rcp_f32', /flushed/],
     ['gfx900', 'v_rcp_f64', /23 bits/],
   ])('on %s say of %s %s', (isa, mnemonic, words) => {

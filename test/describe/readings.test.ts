@@ -19,6 +19,7 @@ describe('the reading of a part', () => {
     ['gfx90a', 'v_pk_add_f32 v[0:1], v[2:3], v[4:5] neg_hi:[1,0]', 'neg_hi:[1,0]', /src0 for the high register/],
     ['gfx906', 'v_dot2_f32_f16 v0, v1, v2, v3 op_sel:[1,0,0]', 'op_sel:[1,0,0]', /^The first product .* of src1\.$/],
     ['gfx1200', 'v_dot4_f32_fp8_fp8 v0, v1, v2, v3 neg_hi:[0,0,1]', 'neg_hi:[0,0,1]', /absolute value of src2/],
+    ['gfx906', 'v_dot4_i32_i8 v0, v1, v2, v3 neg_lo:[1,0,0]', 'neg_lo:[1,0,0]', /only for floats/],
     ['gfx942', 'v_cvt_sr_fp8_f32 v0, v1, v2 op_sel:[0,0,1,0]', 'op_sel:[0,0,1,0]', /byte or half/],
     ['gfx900', 'image_atomic_cmpswap v[0:1], v2, s[0:7] dmask:3 unorm', 'dmask:3', /has 2 words/],
   ])('on %s in %s', (mcpu, line, text, words) => {
