@@ -20,6 +20,7 @@ export interface Setting extends HazardOptions {
 /** All faults of a function, in program order, and errors first. */
 export function faultsOf(blocks: Blocks, setting: Setting): Fault[] {
   const { kernel, isFunction, isCode, covers } = setting;
+  if (blocks.count === 0) return [];
   const faults = [
     findInvalid(blocks),
     findWaitFaults(blocks, kernel !== undefined, covers),

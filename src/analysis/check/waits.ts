@@ -124,8 +124,9 @@ class WaitAnalysis implements Analysis {
         const queue = entries[at + KIND];
         if ((queuesOf[counter] & (1 << queue)) === 0 || count > (queues[queue].ordered ? entries[at + AGE] : 0))
           continue;
-        if (this.covers && this.model.counterOf[queue] === counter) {
-          this.covers.set(index, (this.covers.get(index) ?? new Set<number>()).add(entries[at + INDEX]));
+        if (this.model.counterOf[queue] === counter) {
+          idle = false;
+          this.covers?.set(index, (this.covers.get(index) ?? new Set<number>()).add(entries[at + INDEX]));
         }
         state.remove(at);
       }

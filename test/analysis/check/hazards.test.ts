@@ -1,6 +1,8 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import classes from '../../../isa/rules/classes.json' with { type: 'json' };
 import data from '../../../isa/rules/hazards.json' with { type: 'json' };
+import { checkBareCode } from '../../../src/analysis/check/check-object.ts';
 import { hazardRulesOf, Roles } from '../../../src/analysis/check/hazard-rules.ts';
 import { membership } from '../../../src/codec/classes.ts';
 import { machineFor } from '../../../src/codec/machine.ts';
@@ -39,6 +41,7 @@ describe('hazards', () => {
     ['gfx1010', 'buffer_store_dword v0, off, s[0:3], 0;s_mov_b32 s0, 0', depctr('vm_vsrc')],
     ['gfx1010', 'ds_write_b32 v0, v1;s_branch 0;global_store_dword v[0:1], v2, off', 's_waitcnt_vscnt null, 0'],
     ['gfx1100', 'v_rcp_f32 v0, v1;s_nop 7;v_add_f32 v2, v0, v0', depctr('va_vdst')],
+    ['gfx1100', 'v_rcp_f16 v0.l, v1.l;v_fmac_f16 v0.l, v2.l, v2.l', depctr('va_vdst')],
     ['gfx1100', 'v_add_f32 v2, v0, v0;lds_param_load v0, attr0.x wait_vdst:1', depctr('va_vdst')],
     ['gfx1200', 'v_mov_b32 v0, s1;s_mov_b32 s0, 1;s_mov_b32 s2, s0', 's_wait_alu depctr_sa_sdst(0)'],
     ['gfx1250', 'v_rcp_f32 v0, v1;v_add_f32 v2, v0, v0', 'v_nop'],
@@ -51,6 +54,17 @@ describe('hazards', () => {
 
   it.each([
     ['gfx942', `${MFMA};${MFMA}`],
+    // Each takes its C from the one before, and the last overlaps the first's result only in what the second wrote.
+    [
+      'gfx942',
+      [
+        [2, 2],
+        [0, 2],
+        [8, 0],
+      ]
+        .map(([d, c]) => `v_mfma_f32_16x16x16f16 a[${d}:${d + 3}], v[0:1], v[2:3], a[${c}:${c + 3}]`)
+        .join(';'),
+    ],
     ['gfx942', 'v_rcp_f32 v0, v1;v_rsq_f32 v2, v0'],
     ['gfx942', 'v_mov_b32_sdwa v0, v1 dst_sel:DWORD src0_sel:WORD_1;v_add_f32 v2, v0, v0'],
     ['gfx900', 's_setreg_b32 hwreg(HW_REG_MODE), s0;s_getreg_b32 s1, hwreg(HW_REG_STATUS)'],
@@ -83,6 +97,22 @@ describe('hazards', () => {
     expect([fixes('gfx942', select), fixes('gfx942', select, { cautious: true })]).toEqual(['', '1 s_nop 1?']);
   });
 });
+
+it.each(['gfx600', 'gfx803', 'gfx908', 'gfx950', 'gfx1010', 'gfx1100', 'gfx1200', 'gfx1250'])(
+  'any words can be checked on %s',
+  (name) => {
+    const id = parseMcpu(name);
+    const words = fc.sample(fc.nat(), { seed: 4, numRuns: 3000 }).map((word) => Math.imul(word, 0x9e3779b1));
+    const bytes = new Uint8Array(Int32Array.from(words).buffer);
+    for (const end of [0, 3, bytes.length]) {
+      const addresses = checkBareCode(bytes.subarray(0, end), machineFor(id.processor), id, true).map(
+        ({ address }) => address,
+      );
+      expect(addresses).toEqual(addresses.toSorted((a, b) => a - b));
+      expect(addresses.length > 0).toBe(end > 3);
+    }
+  },
+);
 
 describe('the rules', () => {
   const machines = [
