@@ -52,7 +52,13 @@ export async function bundleLibrary(
 ): Promise<BuiltFile[]> {
   const tableEntries = [...tables.keys()].map((name) => [`table-${name}`, `gfxisa:table/${name}`]);
   const { outputFiles } = await build({
-    entryPoints: { ...ENTRIES, ...Object.fromEntries(tableEntries), descriptions: 'gfxisa:descriptions' },
+    entryPoints: {
+      ...ENTRIES,
+      ...Object.fromEntries(tableEntries),
+      descriptions: 'gfxisa:descriptions',
+      // A chunk of its own, which bundlers drop with its parser where no XML is read.
+      xml: 'src/spec/xml/tree.ts',
+    },
     outdir: 'dist/lib',
     bundle: true,
     splitting: true,

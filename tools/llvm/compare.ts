@@ -1,4 +1,4 @@
-// Compares random and mutated instructions with llvm-mc, both ways, and prints the kinds of difference.
+// Compares random and mutated instructions with llvm-mc, both ways, and fails on a kind of difference that is not listed.
 // Usage: tsx tools/llvm/compare.ts PROCESSOR [COUNT] [SEED]
 import { machineFor } from '../../src/codec/machine.ts';
 import type { Words } from '../../src/model/bits.ts';
@@ -7,6 +7,7 @@ import { parseMcpu } from '../../src/model/target-id.ts';
 import { Encoder } from '../../src/syntax/encoder.ts';
 import { textOfWords } from '../../src/syntax/problems.ts';
 import { compileTables } from '../isa/compile.ts';
+import { knownDifference } from './known-differences.ts';
 import { llvmAssemble, llvmDisassemble } from './oracle.ts';
 import { Samples } from './samples.ts';
 
@@ -27,9 +28,12 @@ const hexOf = (words: Words): string => Buffer.from(words.slice().buffer).toStri
 const outline = (text: string): string => text.replace(/0x[\da-f]+|\b[sva]?\d+|\b[sv]_\w+/g, '#');
 
 function note(kind: string, example: string): void {
-  const known = kinds.get(kind) ?? { count: 0, example };
+  const listed = knownDifference(kind, example);
+  if (!listed) process.exitCode = 1;
+  const name = listed ? `listed: ${listed}` : kind;
+  const known = kinds.get(name) ?? { count: 0, example };
   known.count++;
-  kinds.set(kind, known);
+  kinds.set(name, known);
 }
 
 function encode(line: string): string | undefined {

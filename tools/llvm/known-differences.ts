@@ -1,0 +1,24 @@
+// The kinds of difference that docs/llvm-differences.md lists. Each is matched against `KIND | OUR LINE | LLVM'S ANSWER`.
+const KNOWN: Readonly<Record<string, RegExp>> = {
+  'instructions that LLVM lacks': /_mov_fed_b32|buffer_atomic_rsub|v_add3_u32.* clamp/,
+  'image widths that LLVM lacks': /^(another text|LLVM cannot|only LLVM refuses).*\| (\w+: )?image_/,
+  'registers that LLVM lacks for an operand':
+    /ttmp\[\d+:\d+\].*(SReg_96|register size)|^(only LLVM refuses: invalid operand|LLVM cannot).*(src_|\bexec\b|\bnull\b)/,
+  'atomics that return, non-temporal at system scope': /TH_ATOMIC_NT_RETURN scope:SCOPE_SYS/,
+  'modifiers on an f64 literal': /^only LLVM refuses.*_f64.*(\|0x|neg\(0x)/,
+  'compares in DPP without vcc': /^only LLVM refuses.*VOPC_DPP/,
+  'bits that LLVM drops':
+    /buffer_atomic.* dlc|v_ldexp_f16.*sext|v_pk_fmac_f16_sdwa|s_(buffer_)?prefetch|s_atc_probe|v_interp_p2_f16.*op_sel|lit\(/,
+  'inline floats of 16 bits, which LLVM prints as literals': /^another text.*\b(\d\.[05]|0\.15915494)\b.*LLVM.*0x/s,
+  'DPP operands that LLVM misprints': /^another text.*(dpp8:|_e64_dpp|v_cndmask_b\d+_dpp)/,
+  'other spacing or comments': /^another text.*(tensor_stop|s_delay_alu)/,
+  'values that LLVM cuts or drops':
+    /^only LLVM accepts: (\w+ must be from|\w+ cannot be (src_|null)|with compr|entry # of|expected an integer|.* takes no (neg|sext)|\w+ can be no register)/,
+  'operands that the hardware cannot read': /^only LLVM accepts: (\w+ needs one register|.*\| v_s_)/,
+  'pairs that LLVM checks wrongly': /^only LLVM (accepts|refuses).*\| v_dual_.*(dot2acc|neg\()/,
+};
+
+export function knownDifference(kind: string, example: string): string | undefined {
+  const text = `${kind} | ${example.replace(/\n\s*/g, ' | ')}`;
+  return Object.keys(KNOWN).find((name) => KNOWN[name].test(text));
+}
