@@ -78,6 +78,7 @@ function numberedRegisters(source: Source, { syntax }: PartMeaning): Offer[] {
   const widths = varies ? Array.from({ length: WIDEST_VARYING }, (_, i) => i + 1) : [widthOf(source)];
   const firsts = Array.from({ length: VGPRS_IN_BANK }, (_, first) => first);
   return banksOf(source)
+    .flatMap((bank) => (bank === 's' ? [bank, 'ttmp'] : bank))
     .flatMap((bank) => widths.flatMap((width) => firsts.map((first) => registerText(source, bank, first, width))))
     .flatMap((text) => (text.endsWith('.l') ? [text, text.replace(/l$/, 'h')] : text))
     .filter((text) => parses(source, text))
