@@ -30,7 +30,7 @@ const WORD_CHARACTER = /[\w.$]/;
 function symbolOffers({ file, project }: View, line: number): Offer[] {
   const written = project.files.flatMap((one) => namesIn(one).definitions).filter(({ key }) => isSymbolKey(key));
   const names = distinct([...written.map(({ name }) => name), ...(project.assembly?.symbols.keys() ?? [])]);
-  const offers = names
+  return names
     .filter((name) => /^[a-z_.$][\w.$]*$/i.test(name))
     .map((label) => {
       const value = project.assembly?.valueAt(label, file, line);
@@ -38,7 +38,6 @@ function symbolOffers({ file, project }: View, line: number): Offer[] {
       if (isConstant) return { label, kind: CompletionItemKind.Constant, detail: value?.toString() };
       return { label, kind: CompletionItemKind.Reference, detail: project.routineKind(label) ?? 'label' };
     });
-  return offers;
 }
 
 function macroOffers({ project }: View): Offer[] {

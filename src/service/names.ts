@@ -40,7 +40,7 @@ const ASSIGNS = new Set(['.set', '.equ', '.equiv', '.eqv']);
 const RESERVES = new Set(['.comm', '.lcomm', '.amdgpu_lds']);
 const TAKES_NO_SYMBOL =
   /^\.(asci[iz]|string|file|ident|inc(lude|bin)|(push)?section|error|warning|print|loc|amdgcn_target)$/;
-const NUMBERED_REGISTER = /^([vsa]|acc|ttmp)\d+(\.[lh])?$/;
+export const NUMBERED_REGISTER = /^([vsa]|acc|ttmp)\d+(\.[lh])?$/;
 const KERNEL_IN_METADATA = /(\.(name|symbol): {1,80}['"]?)([\w.$]+)/g;
 const LISTED_TITLE = /^([\da-f]{8,16} <)(.+)>:$/;
 

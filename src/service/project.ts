@@ -14,8 +14,10 @@ import {
   type Fit,
   fittingTargets,
   type NamedTarget,
+  type Title,
   targetComments,
   targetDirectives,
+  titleAbove,
   waveComments,
 } from './targets.ts';
 import type { Settings } from './workspace.ts';
@@ -39,6 +41,8 @@ export interface LineScope extends Scope {
   /** Whether what was parsed with it depended on any symbol. */
   wasAsked: boolean;
 }
+
+const NO_TITLE: Title = { line: 0, named: undefined, wave64: undefined, key: '' };
 
 const includesOf = /* @__PURE__ */ perFile((file) => file.stringsOf('.include'));
 
@@ -117,10 +121,7 @@ export class Project {
 
   /** The target at a line, which in a listing is that of the title above it. With none, all that fit. */
   speakersAt(file: SourceFile, line: number): readonly Speaker[] {
-    const isAbove = (one: { line: number }): boolean => one.line <= line;
-    const named = file.isListing ? targetComments(file).findLast(isAbove) : undefined;
-    const wave64 = file.isListing ? waveComments(file).findLast(isAbove)?.wave64 : undefined;
-    const key = `${named?.name} ${wave64}`;
+    const { named, wave64, key } = (file.isListing && titleAbove(file, line)) || NO_TITLE;
     let speakers = this.#speakers.get(key);
     if (!speakers) {
       const choice = named ? this.#choose({ ...named, file }, wave64) : this.choice;

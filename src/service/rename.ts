@@ -5,7 +5,7 @@ import { distinct } from '../describe/meaning.ts';
 import { isReservedName } from '../operands/register-file.ts';
 import { withoutSuffix } from '../reference/explain-instruction.ts';
 import { groupBy, mnemonicOf } from '../reference/rows.ts';
-import type { Mention } from './names.ts';
+import { type Mention, NUMBERED_REGISTER } from './names.ts';
 import { mentionAt } from './navigation.ts';
 import type { Project } from './project.ts';
 import { rangeOf, SourceFile } from './source-file.ts';
@@ -42,7 +42,7 @@ function checkName({ file, project }: View, mention: Mention, name: string): voi
   } else if (kind !== 'parameter') {
     const isNamed =
       isReservedName(name) || machines.some(({ dialect }) => dialect.registers.codeOf(name) !== undefined);
-    if (isNamed || /^([vsa]|acc|ttmp)\d+(\.[lh])?$/.test(name)) throw new UsageError(`${name} is a register`);
+    if (isNamed || NUMBERED_REGISTER.test(name)) throw new UsageError(`${name} is a register`);
   }
 }
 

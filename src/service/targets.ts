@@ -1,5 +1,6 @@
 // Which processor a file is for: what it says, what the settings say, or else which ones would fit.
 import { readTriple } from '../asm/target-state.ts';
+import { countUpTo } from '../base/search.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
 import { distinct } from '../describe/meaning.ts';
 import type { Scope } from '../lexer/expression.ts';
@@ -58,6 +59,30 @@ export const targetDirectives = /* @__PURE__ */ perFile((file): NamedTarget[] =>
       return { name: target ? formatTargetId(target) : text.replace(/^([^-]*-){4}/, '') || text, line, start, end };
     }),
 );
+
+/** What the titles of a listing say from a line on. `key` is equal where they say the same. */
+export interface Title {
+  readonly line: number;
+  readonly named: NamedTarget | undefined;
+  readonly wave64: boolean | undefined;
+  readonly key: string;
+}
+
+const titlesOf = /* @__PURE__ */ perFile((file) => {
+  const comments = [...targetComments(file), ...waveComments(file)].sort((a, b) => a.line - b.line);
+  let named: NamedTarget | undefined;
+  const titles = comments.map((comment): Title => {
+    if ('name' in comment) named = comment;
+    const wave64 = 'wave64' in comment ? comment.wave64 : undefined;
+    return { line: comment.line, named, wave64, key: `${named?.name} ${wave64}` };
+  });
+  return { titles, lines: titles.map(({ line }) => line) };
+});
+
+export function titleAbove(file: SourceFile, line: number): Title | undefined {
+  const { titles, lines } = titlesOf(file);
+  return titles[countUpTo(lines, line) - 1];
+}
 
 /** The comment that names a machine as the target. */
 export function targetComment(name: string, machine: Machine): string {
