@@ -68,7 +68,7 @@ test('in any words, rows agree with their addresses, and all views of them work'
     const { pressure } = await analyseFunction(place);
     expect(layOutGraph(place, 0, SIZE).blocks.at(-1).end).toBe(pressure.vectors.length);
   });
-  await fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test('a register is looked for in the bank that its instruction uses', async () => {

@@ -228,7 +228,7 @@ test('the playground assembles, complains, completes and flips, and its link bri
     await shows(rowsOf(page, 'Instructions'), '7E020300');
     await editor.fill('ds_read_b32 v1, v0\nv_mov_b32 v2, v1');
     await shows(page.locator('.complaint'), /Line 2.*lgkmcnt\(0\)/);
-    await editor.fill('');
+    await editor.press('ControlOrMeta+a');
     await editor.pressSequentially('s_endp');
     await page.locator('.cm-completionLabel', { hasText: /^s_endpgm$/ }).click();
     await shows(rowsOf(page, 'Instructions'), 'BF810000');

@@ -5,7 +5,7 @@ import { describeInstruction } from '../../src/describe/instructions.ts';
 import { distinct } from '../../src/describe/meaning.ts';
 import type { Block } from '../../src/reference/document.ts';
 import { explain, firstSentence } from '../../src/reference/explain.ts';
-import { glossary } from '../../src/reference/explain-term.ts';
+import { glossary, termsFor } from '../../src/reference/explain-term.ts';
 import { explanationDocument } from '../../src/reference/explanation-document.ts';
 import { mnemonicsOf } from '../../src/reference/rows.ts';
 import { machineOf } from './inspect.ts';
@@ -28,7 +28,9 @@ const indexOf = perMachine((machine): IndexEntry[] => {
     name,
     summary: describeInstruction(machine.table.name, name)?.summary ?? '',
   }));
-  return distinct([...instructions, ...glossary()], ({ name }) => name).map(({ name, summary }) => ({
+  const speakers = [{ machine, processors: [machine.processor] }];
+  const terms = glossary().filter(({ name }) => termsFor(speakers, name).length > 0);
+  return distinct([...instructions, ...terms], ({ name }) => name).map(({ name, summary }) => ({
     name,
     summary: firstSentence(summary),
   }));

@@ -30,9 +30,19 @@ export function completion(machineNow: () => MachineChoice): Extension {
 }
 
 /** Left to itself, the browser would keep the selection's colour with an inline style, which the policy forbids. */
-function typeOverSelection({ inputType, data }: InputEvent, view: EditorView): boolean {
-  if (inputType !== 'insertText' || data === null || view.state.selection.main.empty) return false;
-  view.dispatch(view.state.replaceSelection(data), { userEvent: 'input.type', scrollIntoView: true });
+function typeOverSelection(event: InputEvent, view: EditorView): boolean {
+  const { inputType, data: insert } = event;
+  // The editor's own selection can lag behind the browser's.
+  const [range] = event.getTargetRanges();
+  if (inputType !== 'insertText' || insert === null || !range || range.collapsed) return false;
+  const from = view.posAtDOM(range.startContainer, range.startOffset);
+  const changes = view.state.changes({ from, to: view.posAtDOM(range.endContainer, range.endOffset), insert });
+  view.dispatch({
+    changes,
+    selection: { anchor: from + view.state.toText(insert).length },
+    userEvent: 'input.type',
+    scrollIntoView: true,
+  });
   return true;
 }
 
