@@ -71,7 +71,11 @@ export function knownErrorsOf(architectureName: string): KnownError[] {
   return KNOWN_ERRORS.filter(({ architectures, except }) => architectures?.includes(key) ?? !except?.includes(key));
 }
 
+const expressions = new Map<string, RegExp>();
+
 /** Whether all of a name fits a regular expression of the list. */
 export function fits(name: string, pattern: string | undefined): boolean {
-  return pattern === undefined || new RegExp(`^(?:${pattern})$`).test(name);
+  if (pattern === undefined) return true;
+  if (!expressions.has(pattern)) expressions.set(pattern, new RegExp(`^(?:${pattern})$`));
+  return (expressions.get(pattern) as RegExp).test(name);
 }

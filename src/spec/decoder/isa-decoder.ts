@@ -9,9 +9,10 @@ import { amdKeyOf, pickByArchitecture, processorsOf } from '../architectures.ts'
 import { corrected } from '../corrections.ts';
 import type { SpecArchitecture } from '../data.ts';
 import { specOf } from '../from-table/spec-of.ts';
-import { fits, knownErrorsOf } from '../known-errors.ts';
+import { fits, type KnownError, knownErrorsOf } from '../known-errors.ts';
 import { type Listing, placeInListing, readListing } from '../listing.ts';
 import { SpecModel } from '../model.ts';
+import type { Choice } from './choice.ts';
 import { DecodedForm, type DecoderContext } from './form.ts';
 import { InstructionInfo } from './info.ts';
 import { layoutOf } from './layout.ts';
@@ -46,6 +47,7 @@ function copyWords(code: WordStream): Int32Array {
 export class IsaDecoder {
   /** As it was given. */
   readonly spec: SpecModel;
+  readonly #knownErrors: readonly KnownError[];
   readonly #context: DecoderContext;
   readonly #matcher: SpecMatcher<DecodedForm>;
 
@@ -69,9 +71,10 @@ export class IsaDecoder {
       },
     };
     this.spec = spec;
+    this.#knownErrors = knownErrorsOf(name);
     this.#context = context;
     this.#matcher = new SpecMatcher(context.spec, (choice, words) => {
-      return (choice.forms.length === 0 && this.#supplied(words)) || new DecodedForm(context, choice);
+      return (choice.forms.length === 0 && this.#supplied(choice, words)) || new DecodedForm(context, choice);
     });
   }
 
@@ -142,18 +145,19 @@ export class IsaDecoder {
 
   /** Whether the file is known to lack an instruction, or one encoding of it. */
   #lacks(name: string, encoding = ''): boolean {
-    return knownErrorsOf(this.architecture.name).some(
+    return this.#knownErrors.some(
       ({ explains: { missing, 'missing-form': form } = {} }) =>
         (missing && fits(name, missing)) || (form && fits(`${name} ${encoding}`, form)),
     );
   }
 
   /** The built-in form of some words that the file is known to lack. */
-  #supplied(words: Words): DecodedForm | undefined {
-    if (
-      !knownErrorsOf(this.architecture.name).some(({ architectures, explains }) => architectures && explains?.missing)
-    )
-      return undefined;
+  #supplied({ instruction, layout }: Choice, words: Words): DecodedForm | undefined {
+    // The built-in specification takes a tenth of a second to make, so it is asked only where it may know better.
+    const mayBeMissing = instruction
+      ? this.#lacks(instruction.name, layout?.encoding.name)
+      : this.#knownErrors.some(({ explains }) => explains?.missing);
+    if (!mayBeMissing) return undefined;
     for (const machine of this.machines()) {
       const form = builtInDecoder(machine).#formOf(words);
       if (form.choice.forms.length > 0 && this.#lacks(form.name as string, form.encodingName as string)) return form;

@@ -19,9 +19,8 @@ export interface OperandContext {
   readonly readers: Map<string, OperandReader>;
 }
 
-/** The most bits that a kept text may depend on. A larger map would cost more than it saves. */
-const KEY_BITS = 22;
-const KEPT_TEXTS = 1 << 12;
+/** The most bits that a kept text may depend on, and how many of them choose its slot. */
+const [KEY_BITS, SLOT_BITS] = [30, 10];
 /** Types that name every register and constant, for a value that an operand's own type lacks. */
 const WIDEST_TYPE = 'OPR_SRC';
 /** Before `null` existed, this stood for no scalar base. */
@@ -71,7 +70,8 @@ export class OperandReader {
   readonly #abs: Field;
   /** All that its text depends on, apart from a literal. Undefined if that is too much to keep texts for. */
   readonly #key: Field | undefined;
-  readonly #kept = new Map<number, SpecOperandInfo>();
+  readonly #keptKeys: Int32Array;
+  readonly #kept: SpecOperandInfo[];
   #usedLiteral = false;
 
   /** `source` is its number among the instruction's sources. */
@@ -112,6 +112,8 @@ export class OperandReader {
       ...[...new Set(others)].map((name) => fieldNamed(encoding, name)),
     ].flat();
     this.#key = fieldWidth(key) <= KEY_BITS ? key : undefined;
+    this.#keptKeys = new Int32Array(1 << Math.min(fieldWidth(key), SLOT_BITS)).fill(-1);
+    this.#kept = new Array(this.#keptKeys.length);
     this.fieldNames = [this.#field?.name ?? '', ...signs.map((name) => name.split('.')[0])];
   }
 
@@ -122,14 +124,16 @@ export class OperandReader {
   read(words: Words): SpecOperandInfo {
     if (this.#key === undefined) return this.#compute(words);
     const key = readField(words, this.#key);
-    return this.#kept.get(key) ?? this.#keep(key, words);
+    const slot = (key ^ (key >>> (SLOT_BITS - 1))) & (this.#kept.length - 1);
+    return this.#keptKeys[slot] === key ? this.#kept[slot] : this.#keep(slot, key, words);
   }
 
-  #keep(key: number, words: Words): SpecOperandInfo {
+  #keep(slot: number, key: number, words: Words): SpecOperandInfo {
     this.#usedLiteral = false;
-    const info = Object.freeze(this.#compute(words));
-    if (this.#kept.size === KEPT_TEXTS) this.#kept.clear();
-    if (!this.#usedLiteral) this.#kept.set(key, info);
+    const info = this.#compute(words);
+    if (this.#usedLiteral) return info;
+    this.#keptKeys[slot] = key;
+    this.#kept[slot] = Object.freeze(info);
     return info;
   }
 
