@@ -11,13 +11,17 @@ const CHECK_BYTES = 4;
 // These modules take milliseconds to load, which a command that needs no cache must not pay.
 const checksum = (bytes: Uint8Array): number => process.getBuiltinModule('node:zlib').crc32(bytes);
 
-export function contentKey(bytes: Uint8Array): string {
-  return process.getBuiltinModule('node:crypto').hash('sha256', bytes);
+export function contentKey(pieces: Iterable<Uint8Array>): string {
+  const hash = process.getBuiltinModule('node:crypto').createHash('sha256');
+  for (const piece of pieces) hash.update(piece);
+  return hash.digest('hex');
 }
 
-function read(path: string): string | undefined {
+const cacheFolder = (): string => join(userFolder('cache'), 'specs');
+
+export function readCached(name: string): string | undefined {
   try {
-    const file = readFileSync(path);
+    const file = readFileSync(join(cacheFolder(), name));
     return file.readUInt32LE() === checksum(file.subarray(CHECK_BYTES))
       ? file.toString('utf8', CHECK_BYTES)
       : undefined;
@@ -26,7 +30,8 @@ function read(path: string): string | undefined {
   }
 }
 
-function write(folder: string, name: string, text: string): void {
+function write(name: string, text: string): void {
+  const folder = cacheFolder();
   const file = Buffer.from(' '.repeat(CHECK_BYTES) + text);
   file.writeUInt32LE(checksum(file.subarray(CHECK_BYTES)));
   try {
@@ -47,11 +52,10 @@ function write(folder: string, name: string, text: string): void {
 
 /** The text that is kept under a name, which must change with all that the text depends on. */
 export function cached(name: string, make: () => string): string {
-  const folder = join(userFolder('cache'), 'specs');
-  let text = read(join(folder, name));
+  let text = readCached(name);
   if (text === undefined) {
     text = make();
-    write(folder, name, text);
+    write(name, text);
   }
   return text;
 }

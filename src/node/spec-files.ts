@@ -1,5 +1,5 @@
 // Specifications in XML files, folders and zip archives.
-import { readdirSync, statSync } from 'node:fs';
+import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { hasText } from '../base/bytes.ts';
 import { InputError, SourceError } from '../base/errors.ts';
@@ -8,7 +8,7 @@ import { COMPILED_VERSION, compile, readCompiled } from '../spec/compiled.ts';
 import { MAX_XML_BYTES, MAX_ZIP_BYTES } from '../spec/limits.ts';
 import { SpecModel } from '../spec/model.ts';
 import { readXml } from '../spec/xml/read.ts';
-import { cached, contentKey } from './cache.ts';
+import { cached, contentKey, readCached } from './cache.ts';
 import { openFileSource } from './file-source.ts';
 import { unzip } from './unzip.ts';
 
@@ -16,6 +16,8 @@ import { unzip } from './unzip.ts';
 export interface SpecFile {
   readonly name: string;
   read(): Uint8Array;
+  /** Its bytes in one reused buffer, which spares the memory for all of them. */
+  pieces?(): Iterable<Uint8Array>;
 }
 
 /** A fault in an XML file. Its message begins with `FILE:LINE:COLUMN`. */
@@ -29,6 +31,8 @@ export class SpecFileError extends SourceError {
     this.reason = message;
   }
 }
+
+const PIECE_BYTES = 1 << 17;
 
 /** macOS adds hidden files of the same names to an archive. */
 const isXmlName = (path: string): boolean => /\.xml$/i.test(path) && !basename(path).startsWith('.');
@@ -45,8 +49,21 @@ function readWhole(path: string): Uint8Array {
   }
 }
 
+function* piecesOf(path: string): Generator<Uint8Array> {
+  const descriptor = openSync(path, 'r');
+  try {
+    const buffer = new Uint8Array(PIECE_BYTES);
+    for (let count = readSync(descriptor, buffer); count > 0; count = readSync(descriptor, buffer))
+      yield buffer.subarray(0, count);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export function fileAt(path: string): SpecFile {
-  return { name: path, read: () => readWhole(path) };
+  const stats = statSync(path);
+  const canStream = stats.isFile() && stats.size <= MAX_XML_BYTES;
+  return { name: path, read: () => readWhole(path), ...(canStream && { pieces: () => piecesOf(path) }) };
 }
 
 /** The bytes of one XML file or of an archive. `architecture` spares the unpacking of files that are named for others. */
@@ -61,7 +78,9 @@ export function specFilesIn(name: string, bytes: Uint8Array, architecture?: stri
 }
 
 export function specFilesAt(path: string, architecture?: string): SpecFile[] {
-  if (!statSync(path).isDirectory()) return specFilesIn(path, readWhole(path), architecture);
+  const stats = statSync(path);
+  if (stats.isFile() && isXmlName(path)) return [fileAt(path)];
+  if (!stats.isDirectory()) return specFilesIn(path, readWhole(path), architecture);
   const names = readdirSync(path).filter(isXmlName).sort();
   if (names.length === 0) throw new InputError(`${path}: there is no XML file in this folder`);
   const chosen = architecture && pickByArchitecture(names, architecture, (name) => name);
@@ -70,9 +89,13 @@ export function specFilesAt(path: string, architecture?: string): SpecFile[] {
 
 /** From its compiled form, which is kept under a hash of the XML. */
 export function readSpec(file: SpecFile): SpecModel {
+  const nameOf = (pieces: Iterable<Uint8Array>): string => `${contentKey(pieces)}.${COMPILED_VERSION}`;
+  const known = file.pieces && readCached(nameOf(file.pieces()));
+  if (known) return new SpecModel(readCompiled(known));
+  // Hashed again, as the file may have changed in between.
   const xml = file.read();
   try {
-    return new SpecModel(readCompiled(cached(`${contentKey(xml)}.${COMPILED_VERSION}`, () => compile(readXml(xml)))));
+    return new SpecModel(readCompiled(cached(nameOf([xml]), () => compile(readXml(xml)))));
   } catch (error) {
     throw error instanceof SourceError ? new SpecFileError(file, error) : error;
   }
