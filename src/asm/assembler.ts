@@ -83,6 +83,7 @@ export class Assembler extends Statement {
     this.section.alignment = 4;
     for (const [name, value] of Object.entries(options.defines ?? {})) {
       Object.assign(this.symbols.named(name), { value, isRedefinable: true, isListed: true });
+      options.listener?.text(`.set ${name}, ${value}`);
     }
   }
 

@@ -1,3 +1,5 @@
+import { endOfLine } from '../lexer/characters.ts';
+import type { Line } from '../lexer/line.ts';
 import { PRECEDENCE } from '../lexer/operators.ts';
 import { BANG, CLOSE, COMMA, END, EQUALS, kindOf, OPEN, PERCENT, STRING, TILDE, WORD } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
@@ -8,8 +10,9 @@ import type { Statement } from './statement.ts';
 const [LESS, GREATER] = [kindOf('<'), kindOf('>')];
 
 /** Blanks part arguments, except next to one of these. */
-function isOperator(kind: number): boolean {
-  return kind === TILDE || (PRECEDENCE[kind] > 0 && kind !== PERCENT);
+function isOperator({ kinds, words }: Line, token: number): boolean {
+  const kind = kinds[token];
+  return kind === TILDE || (PRECEDENCE[kind] > 0 && kind !== PERCENT) || words[token].text === '.';
 }
 
 /** Reads the arguments of macros and of `.irp`. Its bytes are reused from call to call. */
@@ -86,7 +89,7 @@ export class ArgumentReader extends ByteBuffer {
       if (kind === EQUALS) statement.fail("unexpected '=' in an argument");
       if (depth > 0) {
         if (afterBlank) this.appendInteger(32, 1);
-      } else if (kind === COMMA || (afterBlank && !isOperator(kind) && !isOperator(kinds[token - 1]))) break;
+      } else if (kind === COMMA || (afterBlank && !isOperator(line, token) && !isOperator(line, token - 1))) break;
       if (kind === OPEN) depth++;
       else if (kind === CLOSE && depth > 0) depth--;
       const quotes = kind === STRING ? 1 : 0;
@@ -106,12 +109,13 @@ export class ArgumentReader extends ByteBuffer {
     }
     if (line.kind() === END || source[starts[line.at]] !== LESS) return false;
     const size = this.size;
-    for (let i = starts[line.at] + 1; i < line.next - 1; i++) {
+    const lineEnd = endOfLine(source, starts[line.at], source.length);
+    for (let i = starts[line.at] + 1; i < lineEnd; i++) {
       if (source[i] === GREATER) {
         while (line.kind() !== END && starts[line.at] <= i) line.at++;
         return true;
       }
-      this.appendInteger(source[source[i] === BANG ? ++i : i], 1);
+      this.appendInteger(source[source[i] === BANG && i + 1 < lineEnd ? ++i : i], 1);
     }
     this.size = size;
     return false;

@@ -1,6 +1,7 @@
 // What the commands that assemble share.
-import { formatDiagnostic } from '../asm/place.ts';
-import type { Assembly, ProgramOptions } from '../asm/types.ts';
+import { setFlagsFromString } from 'node:v8';
+import { assembleProgram, formatDiagnostic } from '../asm/assemble-program.ts';
+import type { Assembly, ProgramOptions, SourceFile } from '../asm/types.ts';
 import { UsageError } from '../base/errors.ts';
 import { Output, utf8Bytes } from '../base/output.ts';
 import { terminalSafe } from '../base/safe-text.ts';
@@ -51,6 +52,12 @@ export function programOptions(options: SourceOptions): ProgramOptions {
     defines: Object.fromEntries((options.defsym ?? []).map(readDefine)),
     include: includeFrom(options.I),
   };
+}
+
+/** For a process that does nothing else. Much of its run is warming up, which smaller units of optimized code shorten. */
+export function assembleOnce(source: SourceFile, options: ProgramOptions): Assembly {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  return assembleProgram(source, options);
 }
 
 /** Shows the diagnostics, and what `.print` printed. That goes to standard output, unless the result does. */

@@ -2,6 +2,7 @@ import type { ElfFile } from '../elf/elf-file.ts';
 import { readNotes } from '../elf/notes.ts';
 import { PROCESSORS, type Processor } from '../model/processors.ts';
 import { type Feature, formatTargetId, readTargetId, type TargetId } from '../model/target-id.ts';
+import { NT_AMD_HSA_ISA_VERSION } from './note-types.ts';
 
 /** The runtime that an object was built for. */
 export type Abi = 'hsa' | 'pal' | 'mesa' | 'none';
@@ -11,7 +12,6 @@ export const UNNAMED_TARGET = 'unknown';
 
 const ABIS: Readonly<Record<number, Abi>> = { 64: 'hsa', 65: 'pal', 66: 'mesa' };
 const MACHINE_MASK = 0xff;
-const NT_AMD_HSA_ISA_VERSION = 3;
 
 /** Versions in old notes that are not a processor's own number, or that fix its features. */
 const NOTE_TARGETS: Readonly<Record<string, string>> = {

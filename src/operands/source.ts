@@ -176,6 +176,9 @@ export class Source extends Operand {
     if (parsed.register && !parsed.neg && !parsed.abs && !parsed.sext && this.setPlainRegister(draft, registers))
       return true;
     const refusal = this.setModifiers(draft) ?? (parsed.register ? this.setRegister(draft) : this.setConstant(draft));
+    if (refusal && parsed.pending && !this.accepts('l')) {
+      return line.fail(`'${line.text(token, line.at)}' is neither a register nor a number that is known here`, token);
+    }
     if (refusal) return line.fail(`${this.spec.role} ${refusal}`, token);
     return !enable || draft.set(enable, 1);
   }

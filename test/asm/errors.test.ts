@@ -9,6 +9,8 @@ describe('errors', () => {
     ['s_branch nowhere', "1:10 the label 'nowhere' is not defined"],
     ['s_branch a\n.zero 200000\na:', '1:10 the target is 50000 words away'],
     ['s_nop n\nn = 1', "1:7 'n' has no value here"],
+    ['v_add_f32 v0, v1, clamp', "1:19 'clamp' is neither a register nor a number"],
+    ['.altmacro\n.macro m a\n.long a\n.endm\nm <!', '3:7 expected an integer'],
     ['.byte 256', '1:7 256 does not fit in 8 bits'],
     ['.long a-b\na:\n.data\nb:', "1:7 'a' and 'b' are in different sections"],
     ['.bss\n.long 1', '2:1 .bss can hold only zeros'],
@@ -72,6 +74,6 @@ describe('errors', () => {
       const { failed, bytes } = run(pieces.join('').replace(/0x\w{6,}/g, '1'), { format });
       expect(failed).toBe(bytes === undefined);
     });
-    fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 150) });
+    fc.assert(property, { seed: 1, numRuns: 150 });
   });
 });

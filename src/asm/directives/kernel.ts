@@ -11,6 +11,7 @@ import {
   type DescriptorField,
   descriptorFields,
   descriptorInputs,
+  isGfx125,
   writeField,
 } from '../../object/descriptor-fields.ts';
 import type { Assembler } from '../assembler.ts';
@@ -105,8 +106,12 @@ class Values {
     return value >= 0 && value <= max ? value : this.refuse(name, `must be from 0 to ${max}, and is ${value}`);
   }
 
+  has(name: string): boolean {
+    return this.settings.has(name);
+  }
+
   required(name: string, max: number): number {
-    return this.settings.has(name) ? this.of(name, 0, max) : this.refuse(name, 'is missing');
+    return this.has(name) ? this.of(name, 0, max) : this.refuse(name, 'is missing');
   }
 
   refuse(name: string, problem: string): never {
@@ -148,9 +153,12 @@ function derive(processor: Processor, fields: readonly DescriptorField[], values
   if (accumOffset > alignUp(Math.max(vgprs, 1), 4))
     values.refuse('accum_offset', `lies past the ${vgprs} VGPRs of the kernel`);
   const shared = values.of('shared_vgpr_count');
-  if (shared && isWave32) values.refuse('shared_vgpr_count', 'must be 0 in wave32');
+  if (shared && isWave32 && values.has('wavefront_size32')) values.refuse('shared_vgpr_count', 'must be 0 in wave32');
   if (2 * shared + blocksOf(vgprs, granule) > 63) values.refuse('shared_vgpr_count', 'is too large for so many VGPRs');
   const [preloaded, kernargs] = [values.of('user_sgpr_kernarg_preload_length'), values.of('kernarg_size')];
+  if (preloaded && !limits.unifiedVgprs && !isGfx125(processor)) {
+    values.refuse('user_sgpr_kernarg_preload_length', `must be 0, as ${processor.name} preloads no arguments`);
+  }
   if (preloaded && kernargs && 4 * (preloaded + values.of('user_sgpr_kernarg_preload_offset')) > kernargs) {
     values.refuse('user_sgpr_kernarg_preload_length', `reaches past the ${kernargs} bytes of arguments`);
   }

@@ -1,6 +1,5 @@
-import { assembleProgram } from '../../asm/assemble-program.ts';
 import { UsageError } from '../../base/errors.ts';
-import { programOptions, SOURCE_FLAGS, saveAssembly } from '../assembly.ts';
+import { assembleOnce, programOptions, SOURCE_FLAGS, saveAssembly } from '../assembly.ts';
 import { defineCommand } from '../command.ts';
 import { onlyFile, readTextInput } from '../input.ts';
 import { TARGET_FLAGS } from '../target-flags.ts';
@@ -28,6 +27,6 @@ The target is the one that the source names, unless --mcpu gives it.`,
     const format = options.raw ? 'raw' : options.c ? 'relocatable' : 'loadable';
     const settings = { ...programOptions(options), format } as const;
     const source = await readTextInput(file, "; 'gfxisa disasm --source' makes source of a code object");
-    return saveAssembly(assembleProgram(source, settings), options.output);
+    return saveAssembly(assembleOnce(source, settings), options.output);
   },
 });

@@ -1,4 +1,3 @@
-import { assembleProgram } from '../../asm/assemble-program.ts';
 import { abiOfSystem } from '../../asm/target-state.ts';
 import { UsageError } from '../../base/errors.ts';
 import { Output, type Sink } from '../../base/output.ts';
@@ -6,7 +5,7 @@ import { machineFor } from '../../codec/machine.ts';
 import { formatTargetId, type TargetId } from '../../model/target-id.ts';
 import { replaceFile } from '../../node/replace-file.ts';
 import { descriptorSink, STDERR, STDOUT } from '../../node/stdio.ts';
-import { programOptions, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
+import { assembleOnce, programOptions, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
 import { defineCommand } from '../command.ts';
 import type { Options } from '../flags.ts';
 import { onlyFile, readTextInput } from '../input.ts';
@@ -52,7 +51,7 @@ Options take one dash or two.`,
       abi: abiOfSystem(triple?.split('-')[2]),
       version: version === undefined ? undefined : Number(version),
     };
-    if (options.filetype === 'obj') return saveAssembly(assembleProgram(source, settings), path);
+    if (options.filetype === 'obj') return saveAssembly(assembleOnce(source, settings), path);
 
     function translate(sink: Sink): boolean {
       const output = new Output(options.filetype === 'null' ? () => {} : sink);
@@ -62,7 +61,7 @@ Options take one dash or two.`,
         translator.disassemble(options.hex ?? false);
       } else {
         output.text(targetDirective(triple, settings.target as TargetId));
-        const assembly = assembleProgram(source, { ...settings, format: 'text', listener: translator });
+        const assembly = assembleOnce(source, { ...settings, format: 'text', listener: translator });
         output.flush();
         showMessages(assembly);
         translator.failed = assembly.failed;
