@@ -13,7 +13,10 @@ import { serveExplorer } from '../view/server.ts';
 
 const MAX_PORT = 65535;
 
-const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer.exe' };
+const OPENERS: Partial<Record<NodeJS.Platform, readonly string[]>> = {
+  darwin: ['open'],
+  win32: ['rundll32', 'url.dll,FileProtocolHandler'],
+};
 
 export const run = defineCommand({
   name: 'view',
@@ -50,7 +53,8 @@ The server gives out only the page and FILE, and runs until it is interrupted.`,
 });
 
 function openBrowser(url: string): void {
-  spawn(OPENERS[process.platform] ?? 'xdg-open', [url], { stdio: 'ignore', detached: true })
+  const [program, ...args] = OPENERS[process.platform] ?? ['xdg-open'];
+  spawn(program, [...args, url], { stdio: 'ignore', detached: true })
     // A machine without a desktop has no such program, and the URL has been printed.
     .on('error', () => {})
     .unref();

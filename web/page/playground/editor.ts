@@ -1,7 +1,7 @@
 import { acceptCompletion, autocompletion, type CompletionSource } from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { lintKeymap, setDiagnostics } from '@codemirror/lint';
-import type { Extension } from '@codemirror/state';
+import { EditorSelection, type Extension } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers, placeholder } from '@codemirror/view';
 import type { Complaint, Fix } from '../../worker/editing.ts';
 import type { MachineChoice } from '../../worker/inspect.ts';
@@ -29,20 +29,20 @@ export function completion(machineNow: () => MachineChoice): Extension {
   return [autocompletion({ override: [source], icons: false }), keymap.of([{ key: 'Tab', run: acceptCompletion }])];
 }
 
-/** Left to itself, the browser would keep the selection's colour with an inline style, which the policy forbids. */
-function typeOverSelection(event: InputEvent, view: EditorView): boolean {
-  const { inputType, data: insert } = event;
-  // The editor's own selection can lag behind the browser's.
-  const [range] = event.getTargetRanges();
-  if (inputType !== 'insertText' || insert === null || !range || range.collapsed) return false;
-  const from = view.posAtDOM(range.startContainer, range.startOffset);
-  const changes = view.state.changes({ from, to: view.posAtDOM(range.endContainer, range.endOffset), insert });
-  view.dispatch({
-    changes,
-    selection: { anchor: from + view.state.toText(insert).length },
-    userEvent: 'input.type',
-    scrollIntoView: true,
-  });
+/** Left to itself, Chromium would keep the selection's colour with an inline style, which the policy forbids. */
+function typeOverSelection({ inputType, data: insert }: InputEvent, view: EditorView): boolean {
+  // The editor's own selection can lag behind this one, which only Chromium's shadow roots have.
+  const selection = (view.root as Partial<Document>).getSelection?.();
+  if (inputType !== 'insertText' || insert === null || selection?.type !== 'Range') return false;
+  const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+  const range = EditorSelection.range(
+    view.posAtDOM(startContainer, startOffset),
+    view.posAtDOM(endContainer, endOffset),
+  );
+  // Of a long selection, the browser has only the part that is drawn.
+  const { main } = view.state.selection;
+  if (main.from > range.from || main.to < range.to) view.dispatch({ selection: range });
+  view.dispatch(view.state.replaceSelection(insert), { userEvent: 'input.type', scrollIntoView: true });
   return true;
 }
 
