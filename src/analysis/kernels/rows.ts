@@ -1,7 +1,7 @@
 import { demangle } from '../../demangle/demangle.ts';
 import { processorOf } from '../../flow/machines.ts';
 import { type Demands, MAX_WORKGROUP_SIZE, type Occupancy, occupancyOf } from '../../model/occupancy.ts';
-import type { WaveSize } from '../../model/processors.ts';
+import type { Processor, WaveSize } from '../../model/processors.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import type { Kernel } from '../../object/functions.ts';
 import { kernelMetadata, type MetadataMap } from '../../object/metadata.ts';
@@ -54,6 +54,23 @@ function roundsUpTo(count: number, step: number, allocated: number): boolean {
   return count <= allocated && Math.max(count, 1) > allocated - step;
 }
 
+/** A store with more results than this is begun anew. */
+const KEPT_OCCUPANCIES = 1 << 14;
+const occupancies = new Map<string, Occupancy>();
+
+/** The thousands of kernels of a library make few different demands. */
+function rememberedOccupancy(processor: Processor, demands: Demands): Occupancy {
+  const { waveSize, vgprs, sgprs, lds, workgroupSize, maxWorkgroupSize, cuMode } = demands;
+  const key = [processor.machine, waveSize, vgprs, sgprs, lds, workgroupSize, maxWorkgroupSize, Number(cuMode)].join();
+  let found = occupancies.get(key);
+  if (!found) {
+    if (occupancies.size >= KEPT_OCCUPANCIES) occupancies.clear();
+    found = occupancyOf(processor, demands);
+    occupancies.set(key, found);
+  }
+  return found;
+}
+
 /** Returns what makes the row of each kernel of an object. `metadata` is from `readKernelFigures` or `readMetadata`. */
 export function kernelRowMaker(
   object: CodeObject,
@@ -62,12 +79,6 @@ export function kernelRowMaker(
   const processor = processorOf(object);
   const allocationOf = allocationReader(processor);
   const metadataOf = kernelMetadata(metadata);
-  const occupancies = new Map<string, Occupancy>();
-  function rememberedOccupancy(demands: Demands): Occupancy {
-    const { waveSize, vgprs, sgprs, lds, workgroupSize, maxWorkgroupSize, cuMode } = demands;
-    const key = `${waveSize} ${vgprs} ${sgprs} ${lds} ${workgroupSize} ${maxWorkgroupSize} ${cuMode}`;
-    return occupancies.get(key) ?? (occupancies.set(key, occupancyOf(processor, demands)).get(key) as Occupancy);
-  }
   return (kernel, launch = {}) => {
     const { name, address, size, waveSize } = kernel;
     const allocated = allocationOf(kernel);
@@ -82,7 +93,7 @@ export function kernelRowMaker(
     const required = Math.min(counts.requiredWorkgroupSize ?? 0, MAX_WORKGROUP_SIZE) || undefined;
     const workgroupSize = launch.workgroupSize ?? required;
     const maxWorkgroupSize = Math.min(counts.maxWorkgroupSize ?? MAX_WORKGROUP_SIZE, MAX_WORKGROUP_SIZE);
-    const { occupancy, limitedBy, toGainWave } = rememberedOccupancy({
+    const { occupancy, limitedBy, toGainWave } = rememberedOccupancy(processor, {
       waveSize,
       vgprs: mismatched.includes('vgprs') ? allocated.vgprs : vgprs,
       sgprs: (mismatched.includes('sgprs') ? allocated.sgprs : sgprs) ?? 0,
@@ -119,7 +130,7 @@ export function kernelRowMaker(
       occupancy,
       maxOccupancy: processor.limits.wavesPerSimd,
       limitedBy,
-      toGainWave,
+      toGainWave: toGainWave && { ...toGainWave },
     };
   };
 }
