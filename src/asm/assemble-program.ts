@@ -120,7 +120,7 @@ function bareCode(asm: Assembler, { sections }: Program): Uint8Array | undefined
   const code = sections.filter(({ flags, bytes }) => flags & SHF_EXECINSTR && bytes.length > 0);
   if (code.length < 2) return (code[0] ?? sections[0]).bytes;
   asm.report(
-    asm.place(0),
+    asm.beginning,
     'error',
     `bare code is one section, and there is code in both ${code[0].name} and ${code[1].name}`,
   );

@@ -125,7 +125,7 @@ export class Assembler extends Statement {
     const message = 'the source names no target; add .amdgcn_target, or give one, such as --mcpu gfx942';
     const target = this.target.settle();
     if (target) return target;
-    throw new Refusal(message, this.place(0), true);
+    throw new Refusal(message, this.hasEnded ? this.beginning : this.place(0), true);
   }
 
   processor(): Processor {

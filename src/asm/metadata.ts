@@ -22,14 +22,28 @@ class Mapping extends Map<Node, Node> {
 }
 
 export class MetadataFault extends Error {
-  readonly position: number;
+  /** Counted from 0. */
+  line = 0;
+  /** What stands before the fault in its line. */
+  before = '';
+  private readonly position: number;
 
   constructor(message: string, position: number) {
     super(`in the metadata: ${message}`);
     this.position = position;
   }
+
+  /** `parsed` differs from `written` only in its indentation. */
+  locate(parsed: string, written: string): void {
+    this.line = parsed.slice(0, this.position).split('\n').length - 1;
+    const after = parsed.slice(this.position).split('\n', 1)[0];
+    const whole = written.split('\n')[this.line];
+    this.before = whole.slice(0, Math.max(whole.length - after.length, 0));
+  }
 }
 
+/** Deeper than any `- ` that can stand before a key. */
+const BRACKET_INDENT = ' '.repeat(16);
 const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o[0-7]+|0[0-7]*|[1-9]\d*)$/i;
 const FLOAT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Keys whose value is text whatever it looks like: a kernel may well be named `true`. */
@@ -152,14 +166,36 @@ function pack(root: Node): Uint8Array {
   return output.contents();
 }
 
-export function packMetadata(yaml: string, isHsa: boolean): Uint8Array {
-  let events: Event[];
-  try {
-    events = parseEvents(yaml, {});
-  } catch (error) {
-    throw error instanceof YAMLException ? new MetadataFault(error.reason, error.mark?.position ?? 0) : error;
-  }
-  const root = treeOf(yaml, events, isHsa);
+/** LLVM also takes tabs as indentation, an indented `...`, and any indentation inside brackets. No line is moved. */
+function withStrictIndentation(yaml: string): string {
+  let depth = 0;
+  let outer = '';
+  return yaml.replace(/^([ \t]*)(.*)$/gm, (_, blanks: string, rest: string) => {
+    const inBrackets = depth > 0;
+    if (!inBrackets) outer = ' '.repeat(blanks.length);
+    for (const [token] of rest.matchAll(/"(?:\\.|[^"\\])*"|'[^']*'|#.*|[[\]{}]/g)) {
+      if ('[{'.includes(token)) depth++;
+      else if (']}'.includes(token)) depth = Math.max(depth - 1, 0);
+    }
+    return rest.trim() === '...' ? rest : outer + (inBrackets ? BRACKET_INDENT : '') + rest;
+  });
+}
+
+function packYaml(yaml: string, isHsa: boolean): Uint8Array {
+  const root = treeOf(yaml, parseEvents(yaml, {}), isHsa);
   if (isHsa) verify(root, '', 0);
   return pack(root);
+}
+
+export function packMetadata(yaml: string, isHsa: boolean): Uint8Array {
+  for (let text = yaml; ; text = withStrictIndentation(yaml)) {
+    try {
+      return packYaml(text, isHsa);
+    } catch (error) {
+      if (error instanceof YAMLException && text === yaml && withStrictIndentation(yaml) !== yaml) continue;
+      const fault = error instanceof YAMLException ? new MetadataFault(error.reason, error.mark?.position ?? 0) : error;
+      if (fault instanceof MetadataFault) fault.locate(text, yaml);
+      throw fault;
+    }
+  }
 }

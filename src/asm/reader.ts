@@ -134,6 +134,21 @@ export class Reader {
     return this.placeOfBytes(this.line.starts[first], this.line.ends[last]);
   }
 
+  /** For a fault of the whole program. */
+  get beginning(): Place {
+    let { frame } = this;
+    while (frame.parent) frame = frame.parent;
+    return {
+      file: frame.text.file,
+      bytes: frame.text.bytes,
+      lineStart: 0,
+      line: 1,
+      start: 0,
+      end: 0,
+      caller: undefined,
+    };
+  }
+
   placeOfBytes(start: number, end: number): Place {
     const { text, caller } = this.frame;
     return { file: text.file, bytes: text.bytes, lineStart: this.lineStart, line: this.lineNumber, start, end, caller };

@@ -20,7 +20,10 @@ export function abiOfSystem(system: string | undefined): Abi {
 export function readTriple(text: string): { abi: Abi; target: TargetId; isOldStyle: boolean } | undefined {
   const [, system, id = ''] = /^amdgcn-\w*-(\w*)-\w*-(.*)$/.exec(text) ?? [];
   const target = readTargetId(id.replace(/\+(xnack|sram-?ecc)/g, (_, name) => `:${name.replace('-', '')}+`));
-  return target && { abi: abiOfSystem(system), target, isOldStyle: /\+\w/.test(id) };
+  const isOldStyle = /\+\w/.test(id);
+  // That style lists the features that are on, and the others are off.
+  const off = isOldStyle && target?.processor.xnack ? { xnack: false } : {};
+  return target && { abi: abiOfSystem(system), target: { ...off, ...target }, isOldStyle };
 }
 
 /** What the options and the source say of the target, which is settled when something first needs it. */

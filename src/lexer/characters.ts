@@ -11,7 +11,7 @@ for (const [characters, type] of [
   [' \t\v\f', SPACE],
   ['\n\r', BREAK],
   [',:[]()+-*', PUNCTUATION],
-  ['_.$', LETTER],
+  ['_.$?', LETTER],
 ] as const) {
   for (const character of characters) CLASSES[character.charCodeAt(0)] = type;
 }

@@ -65,6 +65,13 @@ describe('objects', () => {
     }
   });
 
+  it('take metadata that is indented as loosely as LLVM allows', () => {
+    const note = (yaml: string) => sectionOf(`.amdgpu_metadata\n${yaml}\n.end_amdgpu_metadata`, '.note').bytes;
+    expect(note('---\n\tamdhsa.version: [1,\n2]\n\tamdhsa.kernels: [\n]\n\t...')).toEqual(
+      note('amdhsa.version: [1, 2]\namdhsa.kernels: []'),
+    );
+  });
+
   it('of version 2 can be opened again', async () => {
     const header = '.hsa_code_object_version 2,1\n.hsa_code_object_isa 8,0,3,"AMD","AMDGPU"\n.p2align 8\n';
     const [object] = (

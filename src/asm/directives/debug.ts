@@ -26,6 +26,7 @@ const FRAME_DIRECTIVES =
 
 export const DEBUG: Directives = {
   ...Object.fromEntries(FRAME_DIRECTIVES.split(' ').map((name) => [`.cfi_${name}`, passOver])),
+  '.line': (asm) => asm.skipRest(),
   '.file'(asm) {
     const { line, debug } = asm;
     if (line.skip(STRING)) return;

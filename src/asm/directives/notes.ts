@@ -3,7 +3,7 @@ import { utf8Bytes } from '../../base/output.ts';
 import { SHF_ALLOC, SHT_NOTE } from '../../elf/constants.ts';
 import { noteBytes } from '../../elf/notes.ts';
 import { endOfLine } from '../../lexer/characters.ts';
-import { COMMA, END } from '../../lexer/tokens.ts';
+import { COMMA, END, NEWLINE } from '../../lexer/tokens.ts';
 import { textOf } from '../../lexer/words.ts';
 import { readTargetId, type TargetId } from '../../model/target-id.ts';
 import * as notes from '../../object/note-types.ts';
@@ -64,12 +64,11 @@ function metadata(closer: string, isHsa: boolean): (asm: Assembler) => void {
       addNote(asm, notes.NT_AMDGPU_METADATA, packMetadata(yaml, isHsa));
     } catch (error) {
       if (!(error instanceof MetadataFault)) throw error;
-      const lines = yaml.slice(0, error.position).split('\n');
       let lineStart = body.start;
-      for (let line = 1; line < lines.length; line++) lineStart = body.bytes.indexOf(10, lineStart) + 1;
-      const start = lineStart + utf8Bytes(lines[lines.length - 1]).length;
+      for (let line = 0; line < error.line; line++) lineStart = body.bytes.indexOf(NEWLINE, lineStart) + 1;
+      const start = lineStart + utf8Bytes(error.before).length;
       const place = asm.placeOfBytes(start, endOfLine(body.bytes, start, body.end));
-      throw new Refusal(error.message, { ...place, lineStart, line: body.line + lines.length - 1 });
+      throw new Refusal(error.message, { ...place, lineStart, line: body.line + error.line });
     }
   };
 }
