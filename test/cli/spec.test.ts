@@ -119,6 +119,7 @@ describe('spec', () => {
     expect(installed).toMatchObject([{ name: 'cdna1' }, { name: 'tiny1' }]);
     expect(readFileSync(installed[0].path, 'utf8')).toBe(CDNA);
     expect(descriptionOf()).toBe('Copies a & b.');
+    expect(gfxisa('explain s_endpgm --mcpu gfx908').stdout).toContain('Copies a & b.');
     expect(json('decode A2000000 --spec tiny1')[0].name).toBe('T_END');
     gfxisa('spec install new.xml');
     expect(descriptionOf()).toBe('Moves a & b.');

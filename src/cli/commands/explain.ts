@@ -1,13 +1,15 @@
 import { SourceText } from '../../asm/source-text.ts';
 import { InputError, SourceError, UsageError } from '../../base/errors.ts';
+import type { Processor } from '../../model/processors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
-
+import { amdDescription } from '../../node/installed-specs.ts';
 import { explain } from '../../reference/explain.ts';
 import { explanationDocument } from '../../reference/explanation-document.ts';
 import type { Explanation } from '../../reference/records.ts';
 import { parseFormat, render } from '../../reference/render.ts';
 import { defineCommand } from '../command.ts';
 import { DescribedError, EXIT } from '../messages.ts';
+import { plain } from '../spec/table.ts';
 import { readMode, TARGET_FLAGS } from '../target-flags.ts';
 import { terminalText } from '../terminal-text.ts';
 
@@ -48,6 +50,7 @@ search the descriptions. Without --mcpu the answer spans all processors.`,
         source.describe(Buffer.byteLength(query.slice(0, error.column - 1)), 'error', error.message),
       );
     }
+    if (options.mcpu !== undefined) explanation = withAmdDescription(explanation, parseMcpu(options.mcpu).processor);
     if (options.matrix !== undefined) checkMatrix(explanation, options.matrix);
     const isMiss = explanation.kind === 'search' && explanation.results.length === 0;
     if (options.json) output.text(`${JSON.stringify(explanation)}\n`);
@@ -57,6 +60,16 @@ search the descriptions. Without --mcpu the answer spans all processors.`,
     return isMiss ? EXIT.badInput : EXIT.fine;
   },
 });
+
+/** AMD's description of an instruction takes the place of ours where the processor's XML is installed. */
+function withAmdDescription(explanation: Explanation, processor: Processor): Explanation {
+  if (explanation.kind !== 'instruction') return explanation;
+  const variants = explanation.variants.map((variant) => {
+    const description = variant.target === processor.name && amdDescription(processor, variant.name);
+    return description ? { ...variant, description: plain(description) } : variant;
+  });
+  return { ...explanation, variants };
+}
 
 function checkMatrix(explanation: Explanation, name: string): void {
   if (explanation.kind === 'search') return;
