@@ -30,9 +30,13 @@ export function bytesUntilNul(bytes: Uint8Array, offset = 0): Uint8Array {
   return bytes.subarray(offset, end < 0 ? bytes.length : end);
 }
 
+export function textOf(bytes: Uint8Array): string {
+  return utf8.decode(bytes);
+}
+
 /** The UTF-8 text from `offset` up to the next NUL, or to the end. */
 export function readText(bytes: Uint8Array, offset = 0): string {
-  return utf8.decode(bytesUntilNul(bytes, offset));
+  return textOf(bytesUntilNul(bytes, offset));
 }
 
 export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {

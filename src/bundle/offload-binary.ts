@@ -24,7 +24,10 @@ export function readOffloadBinary(bytes: Slice): Packed {
   const textAt = (field: number) =>
     readText(binary.peek(readU64(pairs, field), MAX_ENTRY_NAME_BYTES, 'offload binary string'));
   const strings = new Map<string, string>();
-  for (let at = 0; at < pairs.byteLength; at += STRING_PAIR_SIZE) strings.set(textAt(at), textAt(at + 8));
+  for (let at = 0; at < pairs.byteLength; at += STRING_PAIR_SIZE) {
+    const key = textAt(at);
+    if (key === 'triple' || key === 'arch') strings.set(key, textAt(at + 8));
+  }
 
   const image = {
     triple: strings.get('triple') ?? '',

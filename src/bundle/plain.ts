@@ -1,5 +1,6 @@
 import { alignUp, allocate, hasText, readText, readU64, writeU64 } from '../base/bytes.ts';
 import { MAX_ENTRY_NAME_BYTES } from '../base/limits.ts';
+import { OverlapGuard } from '../base/overlap.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 
@@ -88,10 +89,11 @@ function contentOf(bytes: Slice, { id, offset, size }: Row): Slice {
 export function readBundle(bytes: Slice): Packed {
   const table = readTable(bytes);
   const rows = table.rows.filter(({ size }) => size > 0);
-  return {
-    images: rows.flatMap((row) => imageNamed(row.id, contentOf(bytes, row)) ?? []),
-    size: rows.reduce((end, { offset, size }) => Math.max(end, offset + size), table.size),
-  };
+  const images = rows.flatMap((row) => imageNamed(row.id, contentOf(bytes, row)) ?? []);
+  const size = rows.reduce((end, row) => Math.max(end, row.offset + row.size), table.size);
+  const overlap = new OverlapGuard(bytes.slice(0, size, 'bundle'), 'bundle entries');
+  for (const row of rows) overlap.add(row.size);
+  return { images, size };
 }
 
 /**

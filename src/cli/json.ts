@@ -1,4 +1,5 @@
 import type { Output } from '../base/output.ts';
+import { safeJson } from '../base/safe-text.ts';
 
 /** Streams one JSON array, with an element on each line. */
 export class JsonArray {
@@ -11,7 +12,7 @@ export class JsonArray {
 
   add(elements: Iterable<unknown>): this {
     for (const element of elements) {
-      this.#output.text(`${this.#isEmpty ? '[' : ','}\n${JSON.stringify(element)}`);
+      this.#output.text(`${this.#isEmpty ? '[' : ','}\n${safeJson(element)}`);
       this.#isEmpty = false;
     }
     return this;

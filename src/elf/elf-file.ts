@@ -1,4 +1,5 @@
 import { hasText, readText, readU64 } from '../base/bytes.ts';
+import { OverlapGuard } from '../base/overlap.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 import {
@@ -53,7 +54,7 @@ export function isLittleEndianElf64(head: Uint8Array): boolean {
 }
 
 export function holdsCode(section: Section): boolean {
-  return (section.flags & SHF_EXECINSTR) !== 0 && section.type !== SHT_NOBITS;
+  return (section.flags & SHF_EXECINSTR) !== 0 && isStored(section);
 }
 
 /** A little-endian ELF64 file. Only the header is read at first, and each table when it is asked for. */
@@ -94,12 +95,15 @@ export class ElfFile {
     if (count === 0) return [];
     this.#checkEntrySize(54, SEGMENT_HEADER_SIZE, 'program');
     const table = this.bytes.view(readU64(this.#header, 32), count * SEGMENT_HEADER_SIZE, 'program header table');
-    return Array.from({ length: count }, (_, index) => readSegment(table, index * SEGMENT_HEADER_SIZE));
+    const segments = Array.from({ length: count }, (_, index) => readSegment(table, index * SEGMENT_HEADER_SIZE));
+    const overlap = new OverlapGuard(this.bytes, 'segments');
+    for (const { fileSize } of segments) overlap.add(fileSize);
+    return segments;
   }
 
   /** The bytes of a section; none for one that takes no room in the file. */
   contents(section: Section): Slice {
-    const stored = section.type !== SHT_NOBITS && section.type !== SHT_NULL;
+    const stored = isStored(section);
     return this.bytes.slice(stored ? section.offset : 0, stored ? section.size : 0, describeSection(section));
   }
 
@@ -148,15 +152,23 @@ export class ElfFile {
     }
     const names = namesIndex === SHN_UNDEF ? undefined : this.contents(readSection(table, namesIndex, '')).read();
 
+    const overlap = new OverlapGuard(this.bytes, 'sections and their names');
     return Array.from({ length: count }, (_, index) => {
       const nameOffset = table.getUint32(index * SECTION_HEADER_SIZE, true);
       if (names && nameOffset >= names.length) {
         const offset = start + index * SECTION_HEADER_SIZE;
         throw this.bytes.fault(`header of section ${index}`, offset, 'its name lies outside the string table');
       }
-      return readSection(table, index, names ? readText(names, nameOffset) : '');
+      const section = readSection(table, index, names ? readText(names, nameOffset) : '');
+      overlap.add(section.name.length);
+      if (isStored(section)) overlap.add(section.size);
+      return section;
     });
   }
+}
+
+function isStored({ type }: Section): boolean {
+  return type !== SHT_NOBITS && type !== SHT_NULL;
 }
 
 export function describeSection(section: Section): string {

@@ -1,6 +1,13 @@
-import { bytesUntilNul, readText, readU64 } from '../base/bytes.ts';
+import { bytesUntilNul, readU64, textOf } from '../base/bytes.ts';
+import { OverlapGuard } from '../base/overlap.ts';
 import { SHN_LORESERVE, SHN_UNDEF, SHN_XINDEX, SHT_SYMTAB_SHNDX, SYMBOL_SIZE } from './constants.ts';
 import { describeSection, type ElfFile, type Section } from './elf-file.ts';
+
+/** The string table of some symbols, and the count of what their names have taken from it. */
+interface Names {
+  readonly bytes: Uint8Array;
+  readonly overlap: OverlapGuard;
+}
 
 /** A symbol. Its name is decoded when first read: libraries have thousands, each hundreds of bytes long. */
 export class ElfSymbol {
@@ -17,10 +24,11 @@ export class ElfSymbol {
   readonly value: number;
   readonly size: number;
   readonly #table: DataView;
-  readonly #strings: Uint8Array;
+  readonly #names: Names;
+  #nameBytes: Uint8Array | undefined;
   #name: string | undefined;
 
-  constructor(table: DataView, index: number, strings: Uint8Array, section: Section | undefined) {
+  constructor(table: DataView, index: number, names: Names, section: Section | undefined) {
     const at = index * SYMBOL_SIZE;
     const info = table.getUint8(at + 4);
     this.index = index;
@@ -32,26 +40,27 @@ export class ElfSymbol {
     this.value = readU64(table, at + 8);
     this.size = readU64(table, at + 16);
     this.#table = table;
-    this.#strings = strings;
+    this.#names = names;
   }
 
   get name(): string {
-    this.#name ??= readText(this.#strings, this.#nameOffset);
+    this.#name ??= textOf(this.nameBytes);
     return this.#name;
   }
 
   /** The name as the file has it, for output that needs no string. */
   get nameBytes(): Uint8Array {
-    return bytesUntilNul(this.#strings, this.#nameOffset);
+    if (!this.#nameBytes) {
+      const bytes = bytesUntilNul(this.#names.bytes, this.#table.getUint32(this.index * SYMBOL_SIZE, true));
+      this.#names.overlap.add(bytes.length);
+      this.#nameBytes = bytes;
+    }
+    return this.#nameBytes;
   }
 
   /** All 64 bits of the value, which an absolute symbol may use. */
   get exactValue(): bigint {
     return this.#table.getBigUint64(this.index * SYMBOL_SIZE + 8, true);
-  }
-
-  get #nameOffset(): number {
-    return this.#table.getUint32(this.index * SYMBOL_SIZE, true);
   }
 }
 
@@ -60,6 +69,7 @@ export function readSymbols(elf: ElfFile, section: Section): ElfSymbol[] {
   const { sections } = elf;
   const table = elf.table(section, SYMBOL_SIZE);
   const strings = elf.contents(elf.linkedSection(section)).read();
+  const names = { bytes: strings, overlap: new OverlapGuard(elf.bytes, 'symbol names') };
   const extension = sections.find(({ type, link }) => type === SHT_SYMTAB_SHNDX && link === section.index);
   const wideIndices = extension && elf.table(extension, 4);
   const fault = (index: number, problem: string) =>
@@ -82,7 +92,7 @@ export function readSymbols(elf: ElfFile, section: Section): ElfSymbol[] {
     if (table.getUint32(index * SYMBOL_SIZE, true) > strings.length) {
       throw fault(index, 'its name lies outside the string table');
     }
-    symbols.push(new ElfSymbol(table, index, strings, definingSection(index)));
+    symbols.push(new ElfSymbol(table, index, names, definingSection(index)));
   }
   return symbols;
 }

@@ -1,5 +1,6 @@
 import { hasText, readText } from '../base/bytes.ts';
 import { MAX_ENTRY_NAME_BYTES } from '../base/limits.ts';
+import { OverlapGuard } from '../base/overlap.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 import type { Part } from './archive.ts';
@@ -32,6 +33,7 @@ export function readCoffSections(bytes: Slice, wanted: (name: string) => boolean
   const fields = viewOf(table);
 
   const parts: Part[] = [];
+  const overlap = new OverlapGuard(bytes, 'COFF sections');
   for (let at = 0; at < table.length; at += SECTION_HEADER_SIZE) {
     let name = readText(table.subarray(at, at + 8));
     if (/^\/\d+$/.test(name)) {
@@ -42,6 +44,7 @@ export function readCoffSections(bytes: Slice, wanted: (name: string) => boolean
     // An image pads each section in the file, and gives the true size apart.
     const stored = fields.getUint32(at + 16, true);
     const size = isImage ? Math.min(stored, fields.getUint32(at + 8, true)) : stored;
+    overlap.add(size);
     parts.push({ name, bytes: bytes.slice(offset, size, `section ${terminalSafe(name)}`) });
   }
   return parts;

@@ -1,30 +1,43 @@
-import { closeSync, openSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { closeSync, fchmodSync, fstatSync, openSync, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Sink } from '../base/output.ts';
+import { interruptibly } from './interrupt.ts';
 import { descriptorSink } from './stdio.ts';
 
 /** Lets `write` fill a new file, which takes the place of `path` only if `write` returns true. */
 export function replaceFile(path: string, write: (sink: Sink) => boolean): boolean {
   const existing = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe cannot be replaced, only written to.
-  if (existing && !existing.isFile()) return writeTo(openSync(path, 'w'), write);
+  if (existing && !existing.isFile()) return writeTo(path, openSync(path, 'w'), write);
 
   const destination = existing ? realpathSync(path) : path;
-  const unfinished = `${destination}.${process.pid}.unfinished`;
-  try {
-    const succeeded = writeTo(openSync(unfinished, 'w', existing?.mode), write);
-    if (succeeded) renameSync(unfinished, destination);
+  // Not the process ID, which runs in two containers may share, nor the file's name, which may be as long as can be.
+  const unfinished = join(dirname(destination), `.gfxisa-${Math.random().toString(36).slice(2)}.unfinished`);
+  function replace(): boolean {
+    const descriptor = concerning(path, () => openSync(unfinished, 'wx', existing?.mode));
+    const succeeded = writeTo(path, descriptor, write, existing?.mode);
+    if (succeeded) concerning(path, () => renameSync(unfinished, destination));
     return succeeded;
-  } catch (error) {
-    throw Object.assign(error as Error, { path });
+  }
+  return interruptibly(replace, () => rmSync(unfinished, { force: true }));
+}
+
+function writeTo(path: string, descriptor: number, write: (sink: Sink) => boolean, mode?: number): boolean {
+  const sink = descriptorSink(descriptor);
+  try {
+    // The umask has taken bits off the mode that the file was opened with.
+    if (mode !== undefined && fstatSync(descriptor).mode !== mode) concerning(path, () => fchmodSync(descriptor, mode));
+    return write((bytes) => concerning(path, () => sink(bytes)));
   } finally {
-    rmSync(unfinished, { force: true });
+    concerning(path, () => closeSync(descriptor));
   }
 }
 
-function writeTo(descriptor: number, write: (sink: Sink) => boolean): boolean {
+/** Puts the name that the user gave into the error of a system call. */
+function concerning<Result>(path: string, call: () => Result): Result {
   try {
-    return write(descriptorSink(descriptor));
-  } finally {
-    closeSync(descriptor);
+    return call();
+  } catch (error) {
+    throw Object.assign(error as Error, { path });
   }
 }

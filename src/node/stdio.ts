@@ -11,8 +11,28 @@ export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
-/** Writes everything, and waits where the descriptor is a non-blocking pipe that is full. */
+/** Writes everything. Where standard error takes no more, its messages are dropped: there is nowhere left to say so. */
 export function descriptorSink(descriptor: number): Sink {
+  return descriptor === STDERR ? tolerating(() => true, patientSink(STDERR)) : patientSink(descriptor);
+}
+
+/** Standard output for a command whose result is a file. A reader that goes away must not stop the work. */
+export function noticeSink(): Sink {
+  return tolerating((error) => errorCode(error) === 'EPIPE', patientSink(STDOUT));
+}
+
+function tolerating(isHarmless: (error: unknown) => boolean, sink: Sink): Sink {
+  return (bytes) => {
+    try {
+      sink(bytes);
+    } catch (error) {
+      if (!isHarmless(error)) throw error;
+    }
+  };
+}
+
+/** Waits where the descriptor is a non-blocking pipe that is full. */
+function patientSink(descriptor: number): Sink {
   return (bytes) => {
     for (let written = 0; written < bytes.length; ) {
       try {

@@ -34,9 +34,11 @@ export async function* findEntries(source: ByteSource, { decompressors, choice }
     if (done) {
       searches.pop();
     } else if ('packed' in found) {
+      // No tool writes such a file, and each level would multiply the size by thousands.
+      if (found.place.packedIn) throw found.packed.bytes.fault('compressed bundle', 0, 'it lies inside another');
       const content = await unpacker.open(found.packed);
       if (!isContainer(content.peek(0, HEAD_SIZE))) throw content.fault('bundle', 0, 'its magic number is missing');
-      searches.push(searchContainer(content, { packedIn: found.packed.bytes, ...found.place }));
+      searches.push(searchContainer(content, { ...found.place, packedIn: found.packed.bytes }));
     } else if (!/^(amdgcn|spirv)/.test(found.image.triple)) {
       passedOver.add(terminalSafe(found.image.processor || found.image.triple));
     } else {

@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { fileNameSafe, terminalSafe } from '../../base/safe-text.ts';
+import { noticeSink } from '../../node/stdio.ts';
 import { ENTRY_KINDS } from '../../object/entry.ts';
 import { defineCommand } from '../command.ts';
 import { forEachEntry } from '../entries.ts';
@@ -23,6 +24,7 @@ the paths. A name holds the entry's number in the file, then its target.`,
     mcpu: TARGET_FLAGS.mcpu,
   },
   examples: ['librocrand.so -o objects', 'librocsparse.so --mcpu gfx90a:xnack- -o objects'],
+  sink: noticeSink,
 
   async run({ output: folder, mcpu }, operands, output) {
     const path = onlyFile(operands);

@@ -1,0 +1,27 @@
+import type { Slice } from './source.ts';
+
+/** How many times over the sections, entries or names of a file may cover it. Real ones do not cover it once. */
+const MAX_OVERLAP = 8;
+
+/**
+ * Counts the bytes that one kind of part takes from a file. Many parts that claim the same bytes would make time and
+ * memory grow with the square of the file's size.
+ */
+export class OverlapGuard {
+  readonly #file: Slice;
+  readonly #parts: string;
+  #left: number;
+
+  constructor(file: Slice, parts: string) {
+    this.#file = file;
+    this.#parts = parts;
+    this.#left = file.size * MAX_OVERLAP;
+  }
+
+  /** A part that is larger than the whole file is not counted: it is refused by name if it is ever read. */
+  add(size: number): void {
+    if (size <= this.#file.size) this.#left -= size;
+    if (this.#left >= 0) return;
+    throw this.#file.fault(this.#parts, 0, `they overlap, and cover the file over ${MAX_OVERLAP} times; it is damaged`);
+  }
+}
