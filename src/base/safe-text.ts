@@ -1,4 +1,5 @@
 import { MAX_FILE_NAME_PART } from './limits.ts';
+import { utf8Bytes } from './output.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 const CONTROLS = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
@@ -21,4 +22,13 @@ export function safeJson(value: unknown): string {
 /** Text from a file as part of a file name on any platform: it cannot leave its folder or hide the file. */
 export function fileNameSafe(text: string): string {
   return text.slice(0, MAX_FILE_NAME_PART).replace(/^\.|\.$|[^\w.+-]/g, '_');
+}
+
+/** Source that is echoed. Its tabs and line ends stay, and other controls become escapes that a string reads back. */
+export function linesSafe(text: string): string {
+  return text.replace(CONTROLS, (character) =>
+    '\t\n'.includes(character)
+      ? character
+      : Array.from(utf8Bytes(character), (byte) => `\\${byte.toString(8).padStart(3, '0')}`).join(''),
+  );
 }
