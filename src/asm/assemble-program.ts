@@ -19,11 +19,11 @@ export { formatDiagnostic } from './place.ts';
 /** Assembles a whole program. Faults in the source are among the result's diagnostics, and are never thrown. */
 export function assembleProgram({ name, bytes }: SourceFile, options: ProgramOptions = {}): Assembly {
   const source = { name, bytes: withoutByteOrderMark(bytes) };
-  const pass: Pass = { guesses: [], eitherWave: false, bareParameters: true };
+  const pass: Pass = { guesses: [], eitherWave: false, sparesKeywords: false };
   let { asm, isWhole } = settle(source, options, pass);
   // Source from before LLVM 19 may use the name of a parameter for something else, such as `vmcnt`.
-  if (asm.failed && !options.listener && asm.macros.all.some(({ macro }) => macro.hasBareParameter)) {
-    const older = settle(source, options, { ...pass, bareParameters: false });
+  if (asm.failed && !options.listener && asm.macros.all.some(({ macro }) => macro.hasKeyword)) {
+    const older = settle(source, options, { ...pass, sparesKeywords: true });
     if (older.isWhole && (!isWhole || older.asm.diagnostics.length < asm.diagnostics.length))
       ({ asm, isWhole } = older);
   }

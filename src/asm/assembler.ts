@@ -34,8 +34,8 @@ export interface Pass {
   readonly guesses: readonly Integer[];
   /** Whether instructions of either wave size are taken, as the kernels have both. */
   readonly eitherWave: boolean;
-  /** Whether `.altmacro` lets a parameter be named without a backslash, as it does from LLVM 19 on. */
-  readonly bareParameters: boolean;
+  /** Whether `.altmacro` leaves alone a keyword that is also the name of a parameter, as it did before LLVM 19. */
+  readonly sparesKeywords: boolean;
 }
 
 /** One pass over a program. It holds the state that directives work on. */
@@ -118,7 +118,8 @@ export class Assembler extends Statement {
   report(place: Place, severity: Diagnostic['severity'], message: string): void {
     if (severity === 'error') this.failed = true;
     if (place.caller && place.caller.kind !== 'include' && ++this.expandedMessages > MAX_EXPANDED_MESSAGES + 1) return;
-    this.diagnostics.push(diagnosticAt(place, severity, message));
+    const cause = place.bytes[place.start] >= 128 ? '; this character is not ASCII (a no-break space?)' : '';
+    this.diagnostics.push(diagnosticAt(place, severity, message + cause));
   }
 
   targetId(): TargetId {

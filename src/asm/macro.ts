@@ -2,7 +2,7 @@
 import { utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
 import { isWordByte } from '../lexer/characters.ts';
-import { AMPERSAND, AT, BACKSLASH, CLOSE, OPEN, PLUS } from '../lexer/tokens.ts';
+import { AMPERSAND, AT, BACKSLASH, CLOSE, COLON, OPEN, PLUS } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
 import type { Text } from './reader.ts';
 import type { MacroParameter } from './types.ts';
@@ -28,8 +28,9 @@ export class Macro {
   readonly lines: number;
   /** How often it has been expanded, which `\+` stands for. */
   rounds = 0;
-  /** Whether an expansion has replaced a parameter that had no backslash. */
-  hasBareParameter = false;
+  /** Whether an expansion has met the name of a parameter where it looks like a keyword. */
+  hasKeyword = false;
+  private text: string | undefined;
   /** For each syntax, triples: where a piece of the body starts, where it ends, and what is put in after it. */
   private readonly pieces: (number[] | undefined)[] = [undefined, undefined];
 
@@ -42,14 +43,22 @@ export class Macro {
     this.lines = lines;
   }
 
-  piecesIn(alternate: boolean, bareParameters: boolean): number[] {
+  piecesIn(alternate: boolean, sparesKeywords: boolean): number[] {
     const syntax = Number(alternate);
-    this.pieces[syntax] ??= this.split(alternate, alternate && bareParameters);
+    this.pieces[syntax] ??= this.split(alternate, sparesKeywords);
     return this.pieces[syntax];
   }
 
+  /** As in `vmcnt(\vmcnt)` and `offset:\offset`. */
+  private isKeyword(name: string, next: number): boolean {
+    const { bytes, start, end } = this.body;
+    if (next !== OPEN && next !== COLON) return false;
+    this.text ??= textOf(bytes, start, end);
+    return this.text.includes(`\\${name}`);
+  }
+
   /** In the alternate syntax, a parameter needs no backslash, and `&` ends its name. */
-  private split(alternate: boolean, bare: boolean): number[] {
+  private split(alternate: boolean, sparesKeywords: boolean): number[] {
     const { bytes, start, end } = this.body;
     const pieces: number[] = [];
     let from = start;
@@ -61,7 +70,7 @@ export class Macro {
     for (let i = start; i < end; ) {
       const escaped = bytes[i] === BACKSLASH;
       const next = bytes[i + 1];
-      if (!escaped && !(bare && isWordByte(bytes[i]))) i++;
+      if (!escaped && !(alternate && isWordByte(bytes[i]))) i++;
       else if (escaped && next === AT && this.name !== '.rept') i = cut(i, CALL_NUMBER, i + 2);
       else if (escaped && next === PLUS) i = cut(i, ROUND_NUMBER, i + 2);
       else if (escaped && next === OPEN && bytes[i + 2] === CLOSE) i = cut(i, NOTHING, i + 3);
@@ -69,8 +78,12 @@ export class Macro {
         let after = i + 1;
         while (after < end && isWordByte(bytes[after])) after++;
         const index = this.names.indexOf(textOf(bytes, escaped ? i + 1 : i, after));
-        if (index >= 0 && !escaped) this.hasBareParameter = true;
-        i = index < 0 ? after : cut(i, index, alternate && bytes[after] === AMPERSAND ? after + 1 : after);
+        const isKeyword = index >= 0 && !escaped && this.isKeyword(this.names[index], bytes[after]);
+        this.hasKeyword ||= isKeyword;
+        i =
+          index < 0 || (isKeyword && sparesKeywords)
+            ? after
+            : cut(i, index, alternate && bytes[after] === AMPERSAND ? after + 1 : after);
       }
     }
     cut(end, NOTHING, end);

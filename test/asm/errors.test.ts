@@ -11,6 +11,7 @@ describe('errors', () => {
     ['s_nop n\nn = 1', "1:7 'n' has no value here"],
     ['v_add_f32 v0, v1, clamp', "1:19 'clamp' is neither a register nor a number"],
     ['.altmacro\n.macro m a\n.long a\n.endm\nm <!', '3:7 expected an integer'],
+    ['s_nop\u00a00', '1:6 expected an integer; this character is not ASCII'],
     ['.byte 256', '1:7 256 does not fit in 8 bits'],
     ['.long a-b\na:\n.data\nb:', "1:7 'a' and 'b' are in different sections"],
     ['.bss\n.long 1', '2:1 .bss can hold only zeros'],

@@ -30,7 +30,7 @@ export function callMacro(asm: Assembler, macro: Macro): void {
   const { expander, values } = asm.macros;
   const place = asm.place(asm.line.at++);
   values.readCall(macro);
-  const pieces = macro.piecesIn(values.alternate, asm.pass.bareParameters);
+  const pieces = macro.piecesIn(values.alternate, asm.pass.sparesKeywords);
   const size = expander.sizeOf(pieces, values);
   asm.charge(macro.lines + 1, size, place);
   const text = expander.expand(macro, pieces, values, size, asm.macros.calls++);
@@ -95,7 +95,7 @@ function repeat(asm: Assembler, name: string, readHead: () => { parameter?: stri
   const parameters = parameter ? [{ name: parameter, default: '', required: false, vararg: false }] : [];
   const macro = new Macro(name, parameters, body, asm.lineNumber - body.line);
   const count = typeof rounds === 'number' ? rounds : rounds.length;
-  const pieces = macro.piecesIn(values.alternate, asm.pass.bareParameters);
+  const pieces = macro.piecesIn(values.alternate, asm.pass.sparesKeywords);
   asm.charge(count * macro.lines, count * (body.end - body.start), place);
   if (count === 0 || macro.lines === 0) return;
 
