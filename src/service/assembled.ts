@@ -5,6 +5,7 @@ import type { Finding, WaitCover } from '../analysis/check/finding.ts';
 import { assembleProgram } from '../asm/assemble-program.ts';
 import type { Assembly, Position, SymbolInfo } from '../asm/types.ts';
 import { utf8Bytes } from '../base/output.ts';
+import { countUpTo } from '../base/search.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
 import { SHF_EXECINSTR } from '../elf/constants.ts';
 import type { Integer } from '../lexer/operators.ts';
@@ -14,10 +15,13 @@ import { namesIn } from './names.ts';
 import type { Project } from './project.ts';
 import { perFile, type SourceFile } from './source-file.ts';
 
-interface Assignment {
-  readonly value: Integer | undefined;
-  readonly at: Position;
-  readonly mainLine: number;
+/** The values that a symbol is given, in order. */
+interface History {
+  readonly values: (Integer | undefined)[];
+  readonly places: Position[];
+  /** How far the main file had been read at each. It never falls, though a repetition goes back. */
+  readonly mainLines: number[];
+  varies: boolean;
 }
 
 export interface Checked {
@@ -27,12 +31,18 @@ export interface Checked {
 
 const bytesOf = /* @__PURE__ */ perFile((file) => utf8Bytes(file.text));
 
+/** 1 for each line in the body of a macro. */
+const macroLinesOf = /* @__PURE__ */ perFile((file) => {
+  const inside = new Uint8Array(file.lines.length);
+  for (const { name, lastLine } of namesIn(file).macros) inside.fill(1, name.line + 1, lastLine);
+  return inside;
+});
+
 export class Assembled {
   readonly result: Assembly;
   readonly machine: Machine;
   readonly #project: Project;
-  readonly #assignments = new Map<string, Assignment[]>();
-  readonly #varies = new Map<string, boolean>();
+  readonly #assignments = new Map<string, History>();
   #checked: Checked | undefined;
   #symbols: Map<string, SymbolInfo> | undefined;
 
@@ -47,7 +57,7 @@ export class Assembled {
         map: true,
         limits: { expandedLines: MAX_EDITED_LINES, outputBytes: MAX_EDITED_BYTES },
         include: (name, from) => this.#include(name, this.fileNamed(from)),
-        onAssign: (name, value, at, mainLine) => this.#note(name, { value, at, mainLine }),
+        onAssign: (name, value, at, mainLine) => this.#note(name, value, at, mainLine),
       },
     );
     this.machine = machineFor((this.result.target ?? target).processor, { wave64: this.result.wave64 });
@@ -95,22 +105,21 @@ export class Assembled {
   valueAt(name: string, file: SourceFile, line: number): Integer | undefined {
     const symbol = this.symbol(name);
     const last = symbol?.section === undefined ? symbol?.value : undefined;
-    const all = this.#assignments.get(name) ?? [];
-    if (all.length < 2) return last;
-    if (!this.#varies.has(name))
-      this.#varies.set(
-        name,
-        all.some(({ value }) => value !== last),
-      );
-    if (!this.#varies.get(name)) return last;
-    if (namesIn(file).macros.some((macro) => macro.name.line < line && line < macro.lastLine)) return undefined;
-    const isRoot = file === this.#project.root;
-    return all.findLast(({ at, mainLine }) => (isRoot ? mainLine <= line : at.file === file.uri && at.line <= line))
-      ?.value;
+    const history = this.#assignments.get(name);
+    if (!history?.varies) return last;
+    if (macroLinesOf(file)[line]) return undefined;
+    const { values, places, mainLines } = history;
+    if (file === this.#project.root) return values[countUpTo(mainLines, line) - 1];
+    return values[places.findLastIndex((place) => place.file === file.uri && place.line <= line)];
   }
 
-  #note(name: string, assignment: Assignment): void {
-    if (!this.#assignments.get(name)?.push(assignment)) this.#assignments.set(name, [assignment]);
+  #note(name: string, value: Integer | undefined, at: Position, mainLine: number): void {
+    const history = this.#assignments.get(name) ?? { values: [], places: [], mainLines: [], varies: false };
+    this.#assignments.set(name, history);
+    history.values.push(value);
+    history.places.push(at);
+    history.mainLines.push(Math.max(mainLine, history.mainLines.at(-1) ?? 0));
+    history.varies ||= value !== history.values[0];
   }
 
   #include(name: string, from: SourceFile): { name: string; bytes: Uint8Array } | undefined {

@@ -114,7 +114,9 @@ function operandOffers(view: View, line: number, start: number, machine: Machine
     if (kind === CompletionItemKind.Reference) return (isBranch || !label.startsWith('.L')) && takes(label);
     return !isBranch && (detail === undefined ? takesNumber : takes(label));
   });
-  return [...valid.filter(({ isNumbered }) => !isNumbered), ...names, ...valid.filter(({ isNumbered }) => isNumbered)];
+  const rankOf = ({ kind, isNumbered }: Offer): number =>
+    kind !== CompletionItemKind.Variable ? 0 : isNumbered ? 1 : 2;
+  return [...valid, ...names].sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 function targetOffers(before: string): Offer[] {

@@ -218,7 +218,7 @@ class NameReader implements Names {
       if (!/^\.?L[\dA-Z]/.test(title[2])) this.routines.set(title[2], 'function');
       return;
     }
-    const branch = /^(\s+\w+ (?:\S+, )?)(\.?L\w+)/.exec(text);
+    const branch = /^([^\t]*\t\w+ (?:\S+, )?)(\.?L\w+)/.exec(text);
     if (branch) this.#addAt(branch[1].length, branch[2]);
   }
 }

@@ -4,6 +4,7 @@ import type { Machine } from '../codec/machine.ts';
 import type { PartMeaning } from '../describe/meaning.ts';
 import { COMMA, EQUALS } from '../lexer/tokens.ts';
 import type { Part } from '../operands/part.ts';
+import { firstSentence } from '../reference/explain.ts';
 import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
 import { formInfo, type Row } from '../reference/rows.ts';
 import type { Candidate } from '../syntax/candidate.ts';
@@ -38,7 +39,7 @@ function rowSignature(machine: Machine, row: Row): SignatureInformation {
     ...operands.map((text, i) => ({ separator: i ? ', ' : ' ', text, documentation: about(operandMeanings[i]) })),
     ...modifiers.map((text, i) => ({ separator: ' ', text, documentation: about(modifierMeanings[i]) })),
   ];
-  return signatureOf(mnemonic, pieces, plain(descriptionOf(machine, instruction)?.summary ?? ''));
+  return signatureOf(mnemonic, pieces, plain(firstSentence(descriptionOf(machine, instruction)?.summary ?? '')));
 }
 
 function macroHelp({ name, parameters }: MacroBlock, before: readonly Token[]): SignatureHelp {

@@ -6,6 +6,8 @@ const [CODE, COMMENT, METADATA] = [0, 1, 2];
 const METADATA_EDGE = /^\s*\.(end_)?(amdgpu_metadata|amdgpu_pal_metadata|amd_amdgpu_hsa_metadata)\b/;
 const LISTED_WORDS = /\/\/ [\dA-F]{12,16}: [\dA-F]{8}\b/;
 const LISTING_TITLE = /^\ufeff?\/\/ .*: code object \d+, |:\sfile format elf/;
+/** Counts of live registers, or an address, before an instruction. */
+const MARGIN = /^>? *\d[\w :]*(?=\t)/;
 const LINES_THAT_SHOW_A_LISTING = 40;
 
 /** A few lines that were pasted from a listing do not make source into one. */
@@ -42,7 +44,11 @@ export class SourceFile {
   /** Empty for a line of metadata, and past the end. */
   statement(line: number): Statement {
     const state = this.#stateOf(line);
-    return this.#read(state === METADATA ? '' : (this.lines[line] ?? ''), state === COMMENT);
+    const text = state === METADATA ? '' : (this.lines[line] ?? '');
+    return this.#read(
+      this.isListing ? text.replace(MARGIN, (found) => ' '.repeat(found.length)) : text,
+      state === COMMENT,
+    );
   }
 
   /** Whether the line is YAML between two directives. */
