@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
-import { type BuildOptions, build, type OnLoadResult, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Metafile, type OnLoadResult, type Plugin } from 'esbuild';
 import { CONTENT_POLICY } from '../../src/cli/view/policy.ts';
 import type { BuiltFile } from './publish.ts';
 
@@ -14,6 +14,7 @@ const OPTIONS = {
   minify: true,
   legalComments: 'eof',
   loader: { '.hipfb': 'binary', '.wasm': 'binary', '.hip': 'text' },
+  metafile: true,
   write: false,
 } satisfies BuildOptions;
 
@@ -26,6 +27,17 @@ function generated(modules: Readonly<Record<string, OnLoadResult>>): Plugin {
       bundler.onLoad({ filter: /./, namespace: 'generated' }, ({ path }) => modules[path]);
     },
   };
+}
+
+/** The licences of the packages that went into a bundle, as a comment. */
+function licencesOf({ inputs }: Metafile): string {
+  const folders = new Set(Object.keys(inputs).flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
+  const notices = [...folders].sort().map((folder) => {
+    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join('\n\n');
+  });
+  return `/*!\n${notices.join('\n\n').replaceAll('*/', '* /')}\n*/\n`;
 }
 
 async function bundleWorker(tables: ReadonlyMap<string, Uint8Array>, descriptions: string): Promise<string> {
@@ -48,8 +60,8 @@ async function bundleWorker(tables: ReadonlyMap<string, Uint8Array>, description
       resolveDir: '.',
     },
   });
-  const { outputFiles } = await build({ ...OPTIONS, entryPoints: ['web/worker/main.ts'], plugins: [plugin] });
-  return outputFiles[0].text;
+  const { outputFiles, metafile } = await build({ ...OPTIONS, entryPoints: ['web/worker/main.ts'], plugins: [plugin] });
+  return outputFiles[0].text + licencesOf(metafile);
 }
 
 /** The explorer's static files. */
@@ -58,7 +70,7 @@ export async function bundleExplorer(
   descriptions: string,
 ): Promise<BuiltFile[]> {
   const worker = await bundleWorker(tables, descriptions);
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...OPTIONS,
     entryPoints: ['web/page/main.ts', 'web/styles/main.css'],
     entryNames: 'explorer',
@@ -67,7 +79,10 @@ export async function bundleExplorer(
   });
   const page = readFileSync('web/index.html', 'utf8').replace('CONTENT_POLICY', CONTENT_POLICY);
   return [
-    ...outputFiles,
+    ...outputFiles.map(({ path, text }) => ({
+      path,
+      contents: path.endsWith('.js') ? text + licencesOf(metafile) : text,
+    })),
     { path: 'dist/web/index.html', contents: page },
     { path: 'dist/web/icon.svg', contents: readFileSync('web/icon.svg') },
   ];
