@@ -12,7 +12,7 @@ import { END } from '../lexer/tokens.ts';
 import { parseMcpu, type TargetId } from '../model/target-id.ts';
 import { includeFrom } from '../node/includes.ts';
 import { replaceFile } from '../node/replace-file.ts';
-import { descriptorSink, STDERR, STDOUT } from '../node/stdio.ts';
+import { descriptorSink, noticeSink, STDERR, STDOUT } from '../node/stdio.ts';
 import type { Options } from './flags.ts';
 import { EXIT, type ExitStatus } from './messages.ts';
 import { readFeatures, readMode, type TARGET_FLAGS } from './target-flags.ts';
@@ -64,7 +64,7 @@ export function assembleOnce(source: SourceFile, options: ProgramOptions): Assem
 export function showMessages({ diagnostics, printed }: Assembly, resultIsOnStdout = false): void {
   if (diagnostics.length + printed.length === 0) return;
   const messages = new Output(descriptorSink(STDERR));
-  const prints = resultIsOnStdout ? messages : new Output(descriptorSink(STDOUT));
+  const prints = resultIsOnStdout ? messages : new Output(noticeSink());
   for (const text of printed) prints.text(`${terminalSafe(text)}\n`);
   prints.flush();
   for (const diagnostic of diagnostics) messages.text(formatDiagnostic(diagnostic));

@@ -1,5 +1,5 @@
 // Operands that are a fixed word, a number or a name.
-import { parseRange, readExpression } from '../lexer/expression.ts';
+import { Operation, parseRange, readExpression } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { COLON, END } from '../lexer/tokens.ts';
 import { fieldWidth, type Pattern, patternOf, signExtend, type Words } from '../model/bits.ts';
@@ -133,6 +133,8 @@ export class BranchOffset extends Immediate {
     const start = line.at;
     if (this.dialect.registers.startsAt(line, start)) return line.fail('expected a label or a number');
     const expression = readExpression(line);
+    if (expression instanceof Operation)
+      return line.fail('expected a label or a number; .set can name this sum', start);
     if (typeof expression === 'object') {
       return draft.defer({ kind: 'branch', field: this.field, expression, start, end: line.at });
     }

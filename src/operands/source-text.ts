@@ -8,6 +8,8 @@ import type { SourceNumber } from './constants.ts';
 import type { Draft } from './draft.ts';
 import { isReservedName, type RegisterFile } from './register-file.ts';
 
+const CALLS = ['abs', 'neg', 'sext', 'lit', 'lit64'];
+
 export class SourceText implements SourceNumber {
   /** If so, the register file holds which one. */
   register = false;
@@ -78,6 +80,8 @@ export class SourceText implements SourceNumber {
       return true;
     }
     if (line.kind() === END) return line.fail('an operand is missing');
+    if (line.atKeyword() && CALLS.includes(line.word()))
+      return line.fail(`expected '(' after ${line.word()}`, line.at + 1);
     if (line.atKeyword() && (!line.scope || isReservedName(line.word()))) {
       return line.fail(`'${line.word()}' is neither a number nor a register of this processor`);
     }

@@ -2,6 +2,7 @@ import { isRelative } from '../../asm/fixups.ts';
 import type { SourceText } from '../../asm/source-text.ts';
 import type { Listener } from '../../asm/types.ts';
 import type { Output } from '../../base/output.ts';
+import { linesSafe } from '../../base/safe-text.ts';
 import { viewOf } from '../../base/source.ts';
 import type { Machine } from '../../codec/machine.ts';
 import { textOf } from '../../lexer/words.ts';
@@ -52,7 +53,7 @@ export class Translator implements Listener {
   }
 
   text(text: string): void {
-    this.#output.text(`${text}\n`);
+    this.#output.text(`${linesSafe(text)}\n`);
   }
 
   /** The operand is shown as it was written, and its bytes as `A`. */
