@@ -7,7 +7,12 @@ import { gfxisa, run } from './measure.ts';
 const FOLDER = process.env.GFXISA_BENCH ?? join(tmpdir(), 'gfxisa-bench');
 
 /** The package that brings each program. */
-const TOOLS = { '/usr/bin/llvm-objdump-22': 'llvm-22', '/usr/bin/time': 'time' };
+const TOOLS = {
+  '/usr/bin/llvm-objdump-22': 'llvm-22',
+  '/usr/bin/clang-offload-bundler-22': 'clang-tools-22',
+  '/usr/bin/chromium': 'chromium',
+  '/usr/bin/time': 'time',
+};
 
 export function installTools(): void {
   const missing = Object.entries(TOOLS).flatMap(([program, name]) => (existsSync(program) ? [] : name));
@@ -70,12 +75,35 @@ export function largeObject(target: string): string {
   return objectsOf('rocsparse', target)[44];
 }
 
-/** Debian's ROCm libraries have no code for RDNA 3 and 4. */
-export function libclcObject(target: string): string {
-  return made(`libclc-${target}.o`, (path) => {
+/** Debian's ROCm libraries have no code for RDNA 3 and 4. `s` gives the compiler's assembly text. */
+export function libclc(target: string, type: 'o' | 's'): string {
+  return made(`libclc-${target}.${type}`, (path) => {
     const bitcode = packagedFile('libclc-22', /^amdgcn-amd-amdhsa\.bc$/);
-    run(['llc-22', '-mtriple=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-filetype=obj', bitcode, '-o', path]);
+    const format = `-filetype=${type === 'o' ? 'obj' : 'asm'}`;
+    run(['llc-22', '-mtriple=amdgcn-amd-amdhsa', `-mcpu=${target}`, format, bitcode, '-o', path]);
   });
+}
+
+/** The large object, in a bundle compressed with zstd. */
+export function compressedBundle(target: string): string {
+  return made(`compressed-${target}.hipfb`, (path) => {
+    const targets = `--targets=host-x86_64-unknown-linux-gnu-,hipv4-amdgcn-amd-amdhsa--${target}`;
+    const inputs = ['/dev/null', largeObject(target)].map((input) => `--input=${input}`);
+    run(['clang-offload-bundler-22', '--type=o', '--compress', targets, ...inputs, `--output=${path}`]);
+  });
+}
+
+/** AMD's file in `$GFXISA_XML` if that is set, and otherwise our own export in AMD's schema. */
+export function specification(target: string): string {
+  const exported = (path: string): void =>
+    writeFileSync(path, run(gfxisa('spec', 'export', target), true).stdout, 'latin1');
+  return process.env.GFXISA_XML ?? made(`${target}.xml`, exported);
+}
+
+/** A place for output that is not looked at. */
+export function scratch(name: string): string {
+  mkdirSync(FOLDER, { recursive: true });
+  return join(FOLDER, `scratch-${name}`);
 }
 
 /** The instructions of the large object, one to a line: their text, or their bytes. */

@@ -24,7 +24,8 @@ export function run(
 ): { stdout: string; stderr: string } {
   const stdio = ['ignore', keepsOutput ? 'pipe' : 'ignore', 'pipe'] as const;
   const result = spawnSync(program, args, { cwd, env, stdio: [...stdio], encoding: 'latin1', maxBuffer: 2 ** 29 });
-  if (result.status !== 0)
+  // `diff` says with 1 that it found a difference.
+  if (result.status !== 0 && !(result.status === 1 && args.includes('diff')))
     throw new Error(`${program} failed: ${result.error?.message ?? result.stderr.slice(0, 500)}`);
   return result;
 }
