@@ -1,3 +1,4 @@
+import { groupBy } from '../base/group.ts';
 import type { Slice } from '../base/source.ts';
 import { EM_AMDGPU, SHT_DYNSYM, SHT_SYMTAB } from '../elf/constants.ts';
 import { ElfFile, holdsCode, type Section, segmentAsSection } from '../elf/elf-file.ts';
@@ -18,6 +19,10 @@ export class CodeObject implements NamedTarget {
   readonly targetName: string;
   readonly #symbolTables = new Map<Section, readonly ElfSymbol[]>();
   #functions: readonly CodeFunction[] | undefined;
+  // An object may have a section for each function, so nothing is searched for once per section.
+  #symbolsBySection: Map<Section | undefined, ElfSymbol[]> | undefined;
+  #functionsBySection: Map<Section, CodeFunction[]> | undefined;
+  #relocationTables: Map<number, Section[]> | undefined;
 
   /** `assumed` is the target of an object that names no known one itself. */
   constructor(bytes: Slice, assumed?: TargetId) {
@@ -67,11 +72,22 @@ export class CodeObject implements NamedTarget {
     return symbols;
   }
 
+  /** Those of `symbols` that are defined in a section, or in none. */
+  symbolsOf(section: Section | undefined): readonly ElfSymbol[] {
+    this.#symbolsBySection ??= groupBy(this.symbols, (symbol) => symbol.section);
+    return this.#symbolsBySection.get(section) ?? [];
+  }
+
+  functionsOf(section: Section): readonly CodeFunction[] {
+    this.#functionsBySection ??= groupBy(this.functions, (code) => code.section);
+    return this.#functionsBySection.get(section) ?? [];
+  }
+
   /** The relocations that apply to a section, in order of offset. */
   relocationsFor(section: Section): Relocation[] {
     const { elf } = this;
-    return elf.sections
-      .filter((table) => holdsRelocations(table) && table.info === section.index)
+    this.#relocationTables ??= groupBy(elf.sections.filter(holdsRelocations), ({ info }) => info);
+    return (this.#relocationTables.get(section.index) ?? [])
       .flatMap((table) => readRelocations(elf, table, table.link === 0 ? [] : this.symbolsIn(elf.linkedSection(table))))
       .sort((a, b) => a.offset - b.offset);
   }

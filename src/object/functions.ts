@@ -1,4 +1,5 @@
 import { hasText, readI64 } from '../base/bytes.ts';
+import { groupBy } from '../base/group.ts';
 import { viewOf } from '../base/source.ts';
 import { ET_REL, STT_AMDGPU_HSA_KERNEL, STT_FUNC, STT_OBJECT, STT_SECTION } from '../elf/constants.ts';
 import { type ElfFile, holdsCode, type Section } from '../elf/elf-file.ts';
@@ -109,8 +110,7 @@ function contains(section: Section, address: number): boolean {
 
 /** One read for each section, not one for each kernel. */
 function readDescriptors(elf: ElfFile, symbols: readonly ElfSymbol[]): Descriptor[] {
-  return [...new Set(symbols.map(({ section }) => section as Section))].flatMap((section) => {
-    const own = symbols.filter((symbol) => symbol.section === section);
+  return [...groupBy(symbols, ({ section }) => section as Section)].flatMap(([section, own]) => {
     const first = own.reduce((lowest, { value }) => Math.min(lowest, value), Number.POSITIVE_INFINITY);
     const last = own.reduce((highest, { value }) => Math.max(highest, value), 0);
     const span = elf

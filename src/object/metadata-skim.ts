@@ -92,7 +92,7 @@ class Skimmer {
   }
 
   /** The commonest codes are handled here, as this is where the time goes. */
-  private skip(): void {
+  skip(): void {
     const { bytes } = this;
     let { at } = this;
     for (let left = 1; left > 0; left--) {
@@ -141,4 +141,9 @@ export function skimKernels(bytes: Uint8Array): MetadataMap | undefined {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
+}
+
+/** Throws unless every list and map of a document has the items that it claims. */
+export function checkLengths(bytes: Uint8Array): void {
+  new Skimmer(bytes).skip();
 }

@@ -2,7 +2,7 @@ import { readText } from '../base/bytes.ts';
 import { type Note, readNotes } from '../elf/notes.ts';
 import type { CodeObject } from './code-object.ts';
 import type { Kernel } from './functions.ts';
-import { KERNEL_LIST, skimKernels } from './metadata-skim.ts';
+import { checkLengths, KERNEL_LIST, skimKernels } from './metadata-skim.ts';
 import { NT_AMD_HSA_METADATA, NT_AMDGPU_METADATA } from './note-types.ts';
 
 /** A version is a pair of numbers, which must not be joined to another. */
@@ -41,7 +41,9 @@ async function joinNotes(object: CodeObject, read: typeof readNote): Promise<Met
     for (const [key, value] of Object.entries(document)) {
       const earlier = joined.get(key);
       const isList = Array.isArray(earlier) && Array.isArray(value) && !VERSION_KEY.test(key);
-      joined.set(key, isList ? [...earlier, ...value] : value);
+      if (isList) for (const item of value) earlier.push(item);
+      // A copy, as YAML may give one list under two keys.
+      else joined.set(key, Array.isArray(value) ? [...value] : value);
     }
   }
   return joined && Object.fromEntries(joined);
@@ -64,8 +66,11 @@ function isMessagePack({ owner, type }: Note): boolean {
 async function parserFor(note: Note): Promise<Parser | undefined> {
   if (isMessagePack(note)) {
     const { decode } = await import('@msgpack/msgpack');
-    // The decoder makes room for an array as soon as it reads the length.
-    return (bytes) => decode(bytes, { maxArrayLength: bytes.length });
+    return (bytes) => {
+      // The decoder makes room for an array as soon as it reads the length.
+      checkLengths(bytes);
+      return decode(bytes);
+    };
   }
   if (note.owner === 'AMD' && note.type === NT_AMD_HSA_METADATA) {
     const { load } = await import('js-yaml');

@@ -1,5 +1,6 @@
 import { SourceText } from '../../asm/source-text.ts';
 import { InputError, SourceError, UsageError } from '../../base/errors.ts';
+import { safeJson } from '../../base/safe-text.ts';
 import type { Processor } from '../../model/processors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
 import { amdDescription } from '../../node/installed-specs.ts';
@@ -53,7 +54,7 @@ search the descriptions. Without --mcpu the answer spans all processors.`,
     if (options.mcpu !== undefined) explanation = withAmdDescription(explanation, parseMcpu(options.mcpu).processor);
     if (options.matrix !== undefined) checkMatrix(explanation, options.matrix);
     const isMiss = explanation.kind === 'search' && explanation.results.length === 0;
-    if (options.json) output.text(`${JSON.stringify(explanation)}\n`);
+    if (options.json) output.text(`${safeJson(explanation)}\n`);
     else if (isMiss)
       throw new InputError(render(explanationDocument(explanation, options), 'text').replace(/\s+/g, ' ').trim());
     else output.text(render(explanationDocument(explanation, options), format, terminalText()));

@@ -1,5 +1,6 @@
 import { InputError, UsageError } from '../../base/errors.ts';
 import { nearest } from '../../base/nearest.ts';
+import { safeJson } from '../../base/safe-text.ts';
 import { signatureText } from '../../spec/compare/signature.ts';
 import { expressionText } from '../../spec/conditions.ts';
 import type { DataFormat, SpecField } from '../../spec/data.ts';
@@ -178,7 +179,7 @@ A NAME may have * in it. Where one item is left, all of it is shown.`,
     const spec = await withXmlFaults(() => findSpec(source, mcpu));
     const named = Object.hasOwn(PARTS, names[0]) ? PARTS[names.shift() as string] : undefined;
     if (!named && names.length === 0 && (encoding ?? group ?? search) === undefined) {
-      output.text(json ? `${JSON.stringify(spec)}\n` : summary(spec));
+      output.text(json ? `${safeJson(spec)}\n` : summary(spec));
       return EXIT.fine;
     }
     const isNamed = nameFilter(names);
@@ -215,7 +216,7 @@ A NAME may have * in it. Where one item is left, all of it is shown.`,
         `nothing in ${spec.architecture.name} fits${suggestion ? `; did you mean ${suggestion.toLowerCase()}?` : ''}`,
       );
     }
-    output.text(json ? `${JSON.stringify(items)}\n` : describe(part, items));
+    output.text(json ? `${safeJson(items)}\n` : describe(part, items));
     return EXIT.fine;
   },
 });
