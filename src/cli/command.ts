@@ -2,6 +2,7 @@ import { Output, type Sink } from '../base/output.ts';
 import { descriptorSink, STDOUT, writeText } from '../node/stdio.ts';
 import { loadTablesFromDisk } from '../node/tables.ts';
 import { formatColumns } from './columns.ts';
+import { COMPLETE, candidatesFor, offer } from './complete.ts';
 import { describeFlags, type Flags, type Options, parseFlags } from './flags.ts';
 import { EXIT, type ExitStatus, reportFailure } from './messages.ts';
 
@@ -23,7 +24,7 @@ export interface Command<Table extends Flags> {
 
 const HELP = { help: { help: 'Show this text' } } as const;
 
-/** Gives a command its flags, its --help and its handling of errors. */
+/** Gives a command its flags, its --help, its completion and its handling of errors. */
 export function defineCommand<const Table extends Flags>(
   command: Command<Table>,
 ): (args: readonly string[]) => Promise<ExitStatus> {
@@ -33,6 +34,10 @@ export function defineCommand<const Table extends Flags>(
   return async (args) => {
     let isGate = false;
     try {
+      if (args[0]?.startsWith(COMPLETE)) {
+        const words = args[0].slice(COMPLETE.length).split(' ');
+        return offer(candidatesFor(flags, command.usage, words), words);
+      }
       const { options, operands } = parseFlags(flags, args);
       isGate = command.isGate?.(options as Options<Table>) ?? false;
       loadTablesFromDisk();

@@ -1,34 +1,12 @@
 #!/usr/bin/env node
 import manifest from '../../package.json' with { type: 'json' };
 import { UsageError } from '../base/errors.ts';
+import { nearest } from '../base/nearest.ts';
 import { loadBundle } from '../node/bundles.ts';
 import { STDOUT, writeText } from '../node/stdio.ts';
 import { formatColumns } from './columns.ts';
+import { COMMANDS, type CommandBundle } from './command-list.ts';
 import { EXIT, type ExitStatus, reportFailure } from './messages.ts';
-
-interface Command {
-  run(args: readonly string[]): Promise<ExitStatus>;
-}
-
-/** What each file in `commands/` does. */
-const COMMANDS: Readonly<Record<string, string>> = {
-  disasm: 'List the code in a code object, bundle or host binary',
-  decode: 'Show the fields and operands of instruction words',
-  asm: 'Assemble a program to a code object',
-  extract: 'Write out the code objects in a file',
-  pack: 'Put rebuilt code objects back into a bundle or host binary',
-  kernels: 'Show the resources and occupancy of each kernel',
-  check: 'Find missing waits, hazards and resource faults',
-  diff: 'Compare two builds, kernel by kernel',
-  explain: 'Explain an instruction, operand, modifier, register or line',
-  syntax: 'Print the syntax reference of a target',
-  spec: "Install, show, export and compare AMD's XML specifications",
-  targets: 'List the targets, with products and limits',
-  lsp: 'Run the language server',
-  view: 'Open the explorer in a browser',
-  mc: 'Stand in for llvm-mc',
-  objdump: 'Stand in for llvm-objdump',
-};
 
 function overview(): string {
   return `Usage: gfxisa COMMAND [options]
@@ -44,14 +22,23 @@ Examples:
 `;
 }
 
+/** The command that a word is a slip for, or a longer or shorter form of: `disassemble`, `kern`. */
+function suggestionFor(word: string, names: readonly string[]): string | undefined {
+  const sameStart = names.filter((name) => word.length > 2 && name.startsWith(word.slice(0, 4)));
+  return nearest(word, names) ?? (sameStart.length === 1 ? sameStart[0] : undefined);
+}
+
 async function main([name, ...args]: readonly string[]): Promise<ExitStatus> {
   if (name === 'help' && args.length > 0) return main([args[0], '--help']);
-  if (Object.hasOwn(COMMANDS, name)) return loadBundle<Command>(name).run(args);
+  if (Object.hasOwn(COMMANDS, name)) return loadBundle<CommandBundle>(name).run(args);
   if (name === '--version') writeText(STDOUT, `${manifest.version}\n`);
   else if (['help', '--help', '-h'].includes(name)) writeText(STDOUT, overview());
   else {
     const problem = name === undefined ? 'a command is needed' : `'${name}' is not supported`;
-    throw new UsageError(`${problem}; the commands are ${Object.keys(COMMANDS).join(', ')}`);
+    const names = Object.keys(COMMANDS);
+    const suggestion = name && suggestionFor(name.toLowerCase(), names);
+    const advice = suggestion ? `did you mean ${suggestion}?` : `the commands are ${names.join(', ')}`;
+    throw new UsageError(`${problem}; ${advice}`);
   }
   return EXIT.fine;
 }
