@@ -1,4 +1,5 @@
 // A built-in instruction set as a specification in AMD's schema.
+import { groupBy } from '../../base/group.ts';
 import type { Form } from '../../codec/form.ts';
 import { type Machine, perMachine } from '../../codec/machine.ts';
 import { implicitUses } from '../../codec/usage.ts';
@@ -66,9 +67,7 @@ function merit({ form, operands }: Half): number {
 }
 
 function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return [...groups.values()];
+  return [...groupBy(items, keyOf).values()];
 }
 
 function instructionOf({ table }: Machine, { mnemonic, form }: Half, encodings: FormData[]): InstructionData {

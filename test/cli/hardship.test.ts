@@ -1,0 +1,108 @@
+// A full disk, a closed pipe, Ctrl-C and a shared cache lose nothing and leave nothing half written.
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, it, vi } from 'vitest';
+import { smallSpec } from '../spec/small-spec.ts';
+import { buildCodeObject } from '../support/code-object-builder.ts';
+import { CLI, gfxisa, save, scratch } from '../support/command.ts';
+import { buildBundle, hipId } from '../support/container-builders.ts';
+import { GFX908, NOP } from '../support/programs.ts';
+
+vi.stubEnv('XDG_CACHE_HOME', join(scratch, 'cache'));
+vi.stubEnv('XDG_DATA_HOME', scratch);
+
+const OLD = 'what was here before';
+const LARGE = buildCodeObject({ processor: 'gfx908', functions: [{ name: 'f', words: Array(2000).fill(NOP) }] });
+save('large.co', LARGE);
+save('large.hipfb', buildBundle({ [hipId('gfx908')]: LARGE }));
+save('nops.s', '.print "hello"\n.warning "careful"\n.rept 2000\ns_nop 0\n.endr\n');
+save('tiny.xml', smallSpec());
+
+function folderWithOld(folder: string, name: string) {
+  mkdirSync(join(scratch, folder), { recursive: true });
+  save(join(folder, name), OLD);
+  return () =>
+    readdirSync(join(scratch, folder)).map((each) => [each, readFileSync(join(scratch, folder, each), 'latin1')]);
+}
+
+const start = (line: string) => spawn(process.execPath, [CLI, ...line.split(' ')], { cwd: scratch });
+
+describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
+  it.each([
+    ['asm nops.s --mcpu gfx908 -o asm/old', 'asm', 'old'],
+    ['mc nops.s -mcpu=gfx908 -o mc/old', 'mc', 'old'],
+    ['pack large.hipfb large.co -o pack/old', 'pack', 'old'],
+    ['extract large.hipfb -o extract', 'extract', '00000-gfx908.co'],
+    ['syntax gfx600 -o syntax/old.txt', 'syntax', 'old.txt'],
+    ['spec install tiny.xml', 'gfxisa/specs', 'amdgpu_isa_tiny1.xml'],
+  ])('%s keeps the old file when there is no room for the new one', (line, folder, name) => {
+    const contents = folderWithOld(folder, name);
+    const script = `trap "" XFSZ; ulimit -f 1; exec "$0" "$1" ${line}`;
+    const { status, stderr } = spawnSync('sh', ['-c', script, process.execPath, CLI], {
+      cwd: scratch,
+      encoding: 'utf8',
+    });
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`${name}: file too large`)]);
+    expect(contents()).toEqual([[name, OLD]]);
+  });
+
+  it('Ctrl-C in the middle of a file leaves only the old one', async () => {
+    const contents = folderWithOld('stopped', 'old');
+    const child = start(`mc ${save('long.s', '.rept 15000000\ns_nop 0\n.endr\n')} -mcpu=gfx908 -o stopped/old`);
+    const ending = once(child, 'exit');
+    while (readdirSync(join(scratch, 'stopped')).length === 1 && child.exitCode === null) await setTimeout(2);
+    child.kill('SIGINT');
+    expect(await ending).toEqual([null, 'SIGINT']);
+    expect(contents()).toEqual([['old', OLD]]);
+  });
+
+  it('a replaced file keeps its mode, and may have the longest name', () => {
+    const name = save('n'.repeat(255), OLD);
+    chmodSync(join(scratch, name), 0o666);
+    expect(gfxisa(`pack large.hipfb large.co -o ${name}`).status).toBe(0);
+    expect(statSync(join(scratch, name)).mode & 0o777).toBe(0o666);
+  });
+});
+
+describe('a closed pipe', () => {
+  async function unheard(line: string) {
+    const child = start(line);
+    child.stdout.destroy();
+    child.stderr.destroy();
+    return (await once(child, 'exit'))[0];
+  }
+
+  it.each(['asm nops.s --mcpu gfx908', 'mc nops.s -mcpu=gfx908'])(
+    'does not keep %s from writing its file',
+    async (line) => {
+      const contents = folderWithOld('piped', 'old');
+      expect(await unheard(`${line} -o piped/old`)).toBe(0);
+      expect(contents()[0][1].length).toBeGreaterThan(8000);
+    },
+  );
+
+  it('does not stop extract', async () => {
+    const count = 600;
+    const entries = Array.from({ length: count }, (_, index) => [`${index}${hipId('gfx908')}`, GFX908]);
+    const folder = 'f'.repeat(250);
+    expect(await unheard(`extract ${save('many', buildBundle(Object.fromEntries(entries)))} -o ${folder}`)).toBe(0);
+    expect(readdirSync(join(scratch, folder))).toHaveLength(count);
+  });
+
+  it('does not change the status of a failure', async () => {
+    expect(await Promise.all(['disasm --wrong', 'check missing'].map(unheard))).toEqual([2, 3]);
+  });
+});
+
+it('runs that fill one cache at the same time agree, and leave one whole file', async () => {
+  const xml = save('shared.xml', smallSpec('short', 'AMD Shared 1'));
+  vi.stubEnv('XDG_CACHE_HOME', join(scratch, 'shared'));
+  const outputs = await Promise.all([1, 2, 3, 4].map(() => text(start(`spec show ${xml} --json`).stdout)));
+  expect(new Set([...outputs, gfxisa(`spec show ${xml} --json`).stdout]).size).toBe(1);
+  expect(outputs[0]).toContain('AMD Shared 1');
+  expect(readdirSync(join(scratch, 'shared/gfxisa/specs'))).toHaveLength(1);
+});
