@@ -11,11 +11,15 @@ export class JsonArray {
   }
 
   add(elements: Iterable<unknown>): this {
-    for (const element of elements) {
-      this.#output.text(`${this.#isEmpty ? '[' : ','}\n${safeJson(element)}`);
-      this.#isEmpty = false;
-    }
+    for (const element of elements) this.addParts(safeJson(element));
     return this;
+  }
+
+  /** Adds an element that is JSON already. */
+  addParts(start: string, rest?: Uint8Array): void {
+    this.#output.text(`${this.#isEmpty ? '[' : ','}\n${start}`);
+    if (rest) this.#output.append(rest);
+    this.#isEmpty = false;
   }
 
   close(): void {

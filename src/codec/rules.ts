@@ -6,7 +6,8 @@ import type { Draft } from '../operands/draft.ts';
 import type { Operand } from '../operands/part.ts';
 import { FIRST_CONSTANT, LDS_DIRECT, LITERAL, VGPR } from '../operands/register-file.ts';
 import { LiteralOperand, Vcc } from '../operands/simple-operands.ts';
-import { classOf, Source } from '../operands/source.ts';
+import { Source } from '../operands/source.ts';
+import { classOf } from '../operands/source-bits.ts';
 import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
 

@@ -1,7 +1,7 @@
 // Which registers an instruction reads and writes.
 import { countBits, fieldWidth, readField, type Words } from '../model/bits.ts';
 import { dataType } from '../model/data-types.ts';
-import type { Operand, RegisterRange } from '../operands/part.ts';
+import type { Modifier, Operand, RegisterRange } from '../operands/part.ts';
 import { VGPR } from '../operands/register-file.ts';
 import type { Form } from './form.ts';
 import type { Machine } from './machine.ts';
@@ -96,7 +96,7 @@ export function singleRegisters({ dialect }: Machine, ranges: readonly RegisterR
     const sources = registers.sourceOf(code);
     for (const source of sources ?? []) names.push(...implicitRegisters(source, dialect.wave64));
     for (let i = 0; !sources && i < count; i++) {
-      const name = registers.name(code + i, 1);
+      const name = registers.singleName(code + i);
       if (name) names.push(name);
     }
   }
@@ -108,12 +108,21 @@ function implicitRegisters(name: string, wave64: boolean): string[] {
   return name === 'flat_scratch' ? [`${name}_lo`, `${name}_hi`] : [name];
 }
 
-export function implicitUses({ wave64 }: Machine, form: Form, words: Words): ImplicitUse[] {
-  const reads = form.traits.reads?.split(',') ?? [];
-  for (const modifier of form.modifiers) {
-    const { reads: register } = modifier.spec.options;
-    if (register && modifier.print(words)) reads.push(register);
-  }
+/** Those of each form where no modifier adds to them. A form belongs to one machine. */
+const usualUses = new WeakMap<Form, readonly ImplicitUse[]>();
+
+export function implicitUses({ wave64 }: Machine, form: Form, words: Words): readonly ImplicitUse[] {
+  const added = form.modifiers.filter((modifier) => modifier.spec.options.reads && modifier.print(words));
+  if (added.length > 0) return usesWith(form, added, wave64);
+  if (!usualUses.has(form)) usualUses.set(form, usesWith(form, added, wave64));
+  return usualUses.get(form) as readonly ImplicitUse[];
+}
+
+function usesWith(form: Form, modifiers: readonly Modifier[], wave64: boolean): ImplicitUse[] {
+  const reads = [
+    ...(form.traits.reads?.split(',') ?? []),
+    ...modifiers.map(({ spec }) => spec.options.reads as string),
+  ];
   const writes = form.traits.writes?.split(',') ?? [];
   return [...new Set(writes.concat(reads))].map((name) => {
     const registers = implicitRegisters(name, wave64);

@@ -82,3 +82,6 @@ export function bothPatterns(a: Pattern, b: Pattern): Pattern | undefined {
   }
   return { mask, value };
 }
+
+/** `s_nop 0` on every processor. Assemblers pad code with it. */
+export const NO_OPERATION = 0xbf800000 | 0;

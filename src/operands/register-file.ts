@@ -66,6 +66,7 @@ export class RegisterFile {
   private readonly pairs: Names;
   private readonly values: Names;
   private readonly vectorAlignment: number;
+  private readonly singleNames = new Array<string | undefined>(AGPR + VGPRS_IN_BANK);
 
   constructor(settings: Readonly<Record<string, number>>, names: (list: string) => Names) {
     this.banks = [
@@ -93,6 +94,12 @@ export class RegisterFile {
     return count > 1 ? `${bank.prefix}[${index}:${index + count - 1}]` : bank.prefix + index;
   }
 
+  /** As `name` for one register, and always the same string. */
+  singleName(code: number): string | undefined {
+    this.singleNames[code] ??= this.name(code, 1);
+    return this.singleNames[code];
+  }
+
   /** The code of a register that has a name of its own. */
   codeOf(name: string): number | undefined {
     return this.singles.find(name) ?? this.pairs.find(name) ?? this.values.find(name);
@@ -101,7 +108,7 @@ export class RegisterFile {
   /** For a code that is a computed value and no register: the registers that it is computed from. */
   sourceOf(code: number): readonly string[] | undefined {
     if (code === LDS_DIRECT) return ['m0'];
-    const name = this.values.nameOf(code);
+    const name = code < VGPR ? this.values.nameOf(code) : undefined;
     return name === undefined ? undefined : (COMPUTED_FROM[name] ?? []);
   }
 

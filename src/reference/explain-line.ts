@@ -9,7 +9,7 @@ import { operandReading, operandSummary, plainRole, waitWords } from '../describ
 import type { Scope } from '../lexer/expression.ts';
 import { END } from '../lexer/tokens.ts';
 import { Encoder } from '../syntax/encoder.ts';
-import { usesOf } from '../syntax/operand-info.ts';
+import { registersOf, usedOperands } from '../syntax/operand-info.ts';
 import { likeliest, namesOf, type Speaker } from './audience.ts';
 import { descriptionOf, effectsOf } from './explain-instruction.ts';
 import { familyOf, modifierName, operandName } from './notation.ts';
@@ -136,9 +136,10 @@ export function explainOn(
   const source = instructionIn(line);
   const parsed = scope ? parseLine(machine, source, scope) : parseAlone(machine, source);
   if (!parsed) return undefined;
-  const { form, words, size, fixup } = parsed;
+  const { form, words, fixup } = parsed;
   const written = source.slice(0, parsed.line.starts[parsed.line.kinds.indexOf(END)]).trim();
-  const { reads, writes } = usesOf(machine, form, words, size);
+  const used = usedOperands(machine, form, words);
+  const [reads, writes] = [registersOf(used, 'reads'), registersOf(used, 'writes')];
   return {
     kind: 'line',
     line,

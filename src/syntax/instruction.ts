@@ -1,16 +1,14 @@
-import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
-import { ROW_SIZE } from '../codec/matcher.ts';
-import { banksAfter } from '../codec/vgpr-banks.ts';
-import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
+import { MAX_WORDS } from '../model/bits.ts';
 import { describeInstruction, hasDescriptions, type InstructionDescription } from '../model/descriptions.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
+import { type Decoded, recentInstructions } from './decoded.ts';
 import { fieldsOf } from './field-info.ts';
-import { namesVectorRegister, registersOf, type Uses, usesOf } from './operand-info.ts';
-import { problemOf, textOfWords } from './problems.ts';
+import { describeOperands, registersOf } from './operand-info.ts';
+import { problemOf } from './problems.ts';
 import type { FieldInfo, Flow, ModifierInfo, OperandInfo, SecondHalf } from './records.ts';
 
-/** A decoded instruction. It holds its own words, and works out everything else when that is read. */
+/** A decoded instruction. It works out its fields when they are read. */
 export class Instruction {
   /** Bytes from the start of the code. */
   readonly offset: number;
@@ -20,93 +18,84 @@ export class Instruction {
   symbol?: string;
   object?: number;
   target?: string;
-  readonly #machine: Machine;
-  readonly #form: Form | undefined;
-  /** Its own words and those after it, which another processor might take as part of it. */
-  readonly #words: Words = newWords();
-  readonly #available: number;
-  /** More than `size` if the code ends inside it. */
-  readonly #fullSize: number;
-  /** Whether an earlier instruction has switched on the indexing of vector registers. */
-  readonly #indexing: boolean;
-  /** The upper bits of vector register numbers that an earlier instruction has set. */
-  readonly #banks: number;
-  #used: Uses | undefined;
+  readonly #decoded: Decoded;
+  /** Only for the words after it, which another processor might take as part of an invalid instruction. */
+  readonly #code: DataView;
 
-  constructor(machine: Machine, code: DataView, offset: number, indexing: boolean, banks: number) {
-    const { matcher } = machine;
+  constructor(decoded: Decoded, code: DataView, offset: number) {
     this.offset = offset;
-    const row = matcher.findAt(code, offset, code.byteLength);
-    this.#fullSize = matcher.rows[row + ROW_SIZE];
-    this.size = Math.min(this.#fullSize, (code.byteLength - offset) & ~3);
-    this.#machine = machine;
-    this.#form = matcher.formOf(row);
-    this.#available = Math.min(4 * MAX_WORDS, (code.byteLength - offset) & ~3);
-    this.#indexing = indexing;
-    this.#banks = banks;
-    for (let at = 0; at < this.#available; at += 4) this.#words[at / 4] = code.getInt32(offset + at, true);
+    this.size = decoded.size;
+    this.#decoded = decoded;
+    this.#code = code;
+  }
+
+  /** @internal */
+  static decodedOf(instruction: Instruction): Decoded {
+    return instruction.#decoded;
   }
 
   get words(): string[] {
-    return Array.from(this.#words.subarray(0, this.size / 4), (word) =>
-      (word >>> 0).toString(16).toUpperCase().padStart(8, '0'),
-    );
+    const words: string[] = [];
+    for (let i = 0; 4 * i < this.size; i++)
+      words.push((this.#decoded.words[i] >>> 0).toString(16).toUpperCase().padStart(8, '0'));
+    return words;
   }
 
   /** In LLVM's syntax; `.long` and the words, where they cannot be read as an instruction. */
   get text(): string {
-    return textOfWords(this.#machine, this.#words, this.#available);
+    return this.#decoded.text;
   }
 
   /** LLVM's name, without the suffix of its encoding. */
   get mnemonic(): string | null {
-    return this.#form?.mnemonic || null;
+    return this.#decoded.form?.mnemonic || null;
   }
 
   /** AMD's name. */
   get name(): string | null {
-    return this.#form?.mnemonic ? this.#machine.table.amdName(this.#form.mnemonic) : null;
+    return this.#decoded.form?.mnemonic ? this.#decoded.machine.table.amdName(this.#decoded.form.mnemonic) : null;
   }
 
   get aliases(): string[] {
     const { name, mnemonic } = this;
-    const spellings = mnemonic ? [mnemonic, ...this.#machine.table.aliasesOf(mnemonic)] : [];
+    const spellings = mnemonic ? [mnemonic, ...this.#decoded.machine.table.aliasesOf(mnemonic)] : [];
     return spellings.map((spelling) => spelling.toUpperCase()).filter((spelling) => spelling !== name);
   }
 
   get encoding(): string | null {
-    const encoding = this.#form?.encoding;
+    const encoding = this.#decoded.form?.encoding;
     if (!encoding) return null;
-    return this.#fullSize > encoding.size ? `${encoding.amdName.replace(/^ENC_/, '')}_INST_LITERAL` : encoding.amdName;
+    return this.#decoded.fullSize > encoding.size
+      ? `${encoding.amdName.replace(/^ENC_/, '')}_INST_LITERAL`
+      : encoding.amdName;
   }
 
   get fields(): FieldInfo[] {
-    return this.#form ? fieldsOf(this.#form.encoding, this.#words, this.size) : [];
+    return this.#decoded.form ? fieldsOf(this.#decoded.form.encoding, this.#decoded.words, this.size) : [];
   }
 
   get operands(): OperandInfo[] {
-    return this.#uses()
-      .operands.filter(({ second }) => !second)
-      .map(({ info }) => info);
+    return this.#decoded.operands.slice();
   }
 
   get modifiers(): ModifierInfo[] {
-    const texts = this.#known()?.modifiers.flatMap((modifier) => modifier.print(this.#words)?.split(' ') ?? []);
+    const texts = this.#decoded.known?.modifiers.flatMap(
+      (modifier) => modifier.print(this.#decoded.words)?.split(' ') ?? [],
+    );
     return texts?.filter(Boolean).map((text) => ({ text })) ?? [];
   }
 
   get reads(): string[] {
-    const { reads } = this.#uses();
-    return this.#indexed() && !reads.includes('m0') ? [...reads, 'm0'] : reads.slice();
+    return this.#decoded.reads.slice();
   }
 
   get writes(): string[] {
-    return this.#uses().writes.slice();
+    return this.#decoded.writes.slice();
   }
 
   /** Whether it reads or writes a register that is chosen at run time, and so may not be one that is listed. */
   get indirect(): boolean {
-    return this.#known()?.traits.indirect !== undefined || this.#indexed();
+    return this.#decoded.known?.traits.indirect !== undefined || this.#decoded.indexed;
   }
 
   /** What it does, or what its first half does. In a browser, the descriptions must have been loaded. */
@@ -120,29 +109,29 @@ export class Instruction {
 
   /** The unit that runs it: `SALU`, `SMEM`, `VALU`, `MATRIX`, `VMEM`, `LDS`, `EXPORT`, `BRANCH` or `CONTROL`. */
   get group(): string | null {
-    return this.#form?.traits.unit ?? null;
+    return this.#decoded.form?.traits.unit ?? null;
   }
 
   get flow(): Flow {
-    const form = this.#known();
+    const form = this.#decoded.known;
     return {
       kind: form?.traits.flow ?? 'next',
-      target: form?.branch ? this.offset + form.branch.distance(this.#words) : null,
+      target: form?.branch ? this.offset + form.branch.distance(this.#decoded.words) : null,
     };
   }
 
   get pair(): SecondHalf | null {
-    const start = this.#known()?.operands.find((operand) => operand instanceof SecondMnemonic);
+    const start = this.#decoded.known?.operands.find((operand) => operand instanceof SecondMnemonic);
     if (!start) return null;
-    const used = this.#uses().operands.filter(({ second }) => second);
+    const used = this.#decoded.usedOperands().filter(({ second }) => second);
     const mnemonic = start.spec.options.text as string;
-    const { table } = this.#machine;
+    const { table } = this.#decoded.machine;
     const described = (): InstructionDescription | undefined =>
       hasDescriptions() ? describeInstruction(table.name, mnemonic) : undefined;
     return {
       text: this.text.split(' :: ')[1] ?? '',
       name: table.amdName(mnemonic),
-      operands: used.map(({ info }) => info),
+      operands: describeOperands(used, true),
       reads: registersOf(used, 'reads'),
       writes: registersOf(used, 'writes'),
       get description(): string | null {
@@ -156,63 +145,58 @@ export class Instruction {
 
   /** Why this is not a valid instruction here; null if it is one. */
   get problem(): string | null {
-    return problemOf(this.#machine, this.#words, this.#available);
-  }
-
-  /** Whether the instructions after this one have their vector registers indexed. */
-  get indexingAfter(): boolean {
-    const { indexing, flow } = this.#form?.traits ?? {};
-    return indexing ? indexing === 'on' : this.#indexing && flow !== 'end' && flow !== 'return';
-  }
-
-  /** The banks of vector registers that the instructions after this one use. */
-  get banksAfter(): number {
-    return banksAfter(this.#form, this.#words, this.#banks);
+    const { valid, machine, words, size } = this.#decoded;
+    if (valid) return null;
+    const available = Math.min(4 * MAX_WORDS, (this.#code.byteLength - this.offset) & ~3);
+    const withNext = words.slice();
+    for (let at = size; at < available; at += 4) withNext[at / 4] = this.#code.getInt32(this.offset + at, true);
+    return problemOf(machine, withNext, available);
   }
 
   toJSON(): Record<string, unknown> {
-    const { offset, size, words, address, symbol, object, target, text, name, aliases, encoding, fields } = this;
-    const { operands, modifiers, reads, writes, indirect, group, flow, pair, problem } = this;
-    const { description = null, formula = null } = hasDescriptions() ? this : {};
-    const where = { offset, size, words, address, symbol, object, target };
-    const what = { text, name, aliases, encoding, fields, operands, modifiers };
-    return { ...where, ...what, reads, writes, indirect, description, formula, group, flow, pair, problem };
+    const { offset, address, symbol, object, target } = this;
+    return { offset, address, symbol, object, target, ...this.meaning() };
   }
 
-  /** Its form, if the opcode is known and the instruction is whole. */
-  #known(): Form | undefined {
-    return this.#form?.mnemonic && this.size === this.#fullSize ? this.#form : undefined;
+  /** The fields of `toJSON` that do not say where it is. */
+  meaning(): Record<string, unknown> {
+    const described = hasDescriptions() ? this.#described() : undefined;
+    return {
+      size: this.size,
+      words: this.words,
+      text: this.text,
+      name: this.name,
+      aliases: this.aliases,
+      encoding: this.encoding,
+      fields: this.fields,
+      operands: this.operands,
+      modifiers: this.modifiers,
+      reads: this.reads,
+      writes: this.writes,
+      indirect: this.indirect,
+      description: described?.summary ?? null,
+      formula: described?.formula ?? null,
+      group: this.group,
+      flow: this.flow,
+      pair: this.pair,
+      problem: this.problem,
+    };
   }
 
   #described(): InstructionDescription | undefined {
     const { mnemonic } = this;
-    return mnemonic ? describeInstruction(this.#machine.table.name, mnemonic) : undefined;
-  }
-
-  #uses(): Uses {
-    const form = this.#known();
-    this.#used ??= form
-      ? usesOf(this.#machine, form, this.#words, this.size, this.#banks)
-      : { operands: [], reads: [], writes: [] };
-    return this.#used;
-  }
-
-  #indexed(): boolean {
-    const form = this.#known();
-    return this.#indexing && form?.traits.unit === 'VALU' && namesVectorRegister(form, this.#words);
+    return mnemonic ? describeInstruction(this.#decoded.machine.table.name, mnemonic) : undefined;
   }
 }
 
 /** Decodes all whole words of some code. */
 export function* decodeInstructions(machine: Machine, bytes: Uint8Array): Generator<Instruction> {
   const code = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  let indexing = false;
-  let banks = 0;
-  for (let at = 0; at + 4 <= code.byteLength; ) {
-    const instruction: Instruction = new Instruction(machine, code, at, indexing, banks);
-    indexing = instruction.indexingAfter;
-    banks = instruction.banksAfter;
-    at += instruction.size;
-    yield instruction;
+  const recent = recentInstructions(machine);
+  for (let at = 0, mode = 0; at + 4 <= code.byteLength; ) {
+    const decoded = recent.at(code, at, mode);
+    yield new Instruction(decoded, code, at);
+    mode = decoded.modeAfter;
+    at += decoded.size;
   }
 }

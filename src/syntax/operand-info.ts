@@ -1,22 +1,25 @@
 import type { Form } from '../codec/form.ts';
-import { type Machine, perMachine } from '../codec/machine.ts';
-import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
+import type { Machine } from '../codec/machine.ts';
+import { type ImplicitUse, implicitUses, singleRegisters, type Usage, usageOf } from '../codec/usage.ts';
 import { fieldWidth, type Words } from '../model/bits.ts';
 import type { Operand } from '../operands/part.ts';
 import { VGPR } from '../operands/register-file.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
-import { classOf, Source } from '../operands/source.ts';
+import { Source } from '../operands/source.ts';
+import { classOf } from '../operands/source-bits.ts';
 import type { OperandInfo } from './records.ts';
 
 /** An operand, with the single registers behind it. */
 export interface UsedOperand {
-  readonly info: OperandInfo;
   readonly reads: readonly string[];
   readonly writes: readonly string[];
   /** Whether it belongs to the second half of a dual-issue instruction. */
   readonly second: boolean;
+  /** Undefined if the text leaves it out. */
+  describe(): OperandInfo | undefined;
 }
 
+const NONE: readonly string[] = [];
 const TYPE_NAMES = { v: 'vgpr', a: 'agpr', s: 'special', d: 'special', i: 'inline', l: 'literal' } as const;
 
 function typeOf(machine: Machine, operand: Operand, words: Words): string {
@@ -32,68 +35,69 @@ function widthOf(operand: Operand, words: Words): number {
   return operand.registers ? 32 * count : fieldWidth(operand.field) || 32 * Number(operand.literalWhen !== undefined);
 }
 
-/** All that an instruction does with registers. Records share it, and so hand out only copies and frozen parts. */
-export interface Uses {
-  readonly operands: readonly UsedOperand[];
-  readonly reads: readonly string[];
-  readonly writes: readonly string[];
-}
-
-/** Real code repeats itself; this many instructions cover most of a large kernel. */
-const KEPT_USES = 1 << 13;
-const keptUses = perMachine(() => new Map<string, Uses>());
-
-/** `size` is the instruction's length in bytes, as `words` may go on after it. */
-export function usesOf(machine: Machine, form: Form, words: Words, size: number, banks = 0): Uses {
-  const kept = keptUses(machine);
-  let key = String.fromCharCode(banks);
-  for (let i = 0; 4 * i < size; i++) key += String.fromCharCode(words[i], words[i] >>> 16);
-  let uses = kept.get(key);
-  if (!uses) {
-    const operands = usedOperands(machine, form, words, banks);
-    for (const { info } of operands) Object.freeze(info);
-    uses = { operands, reads: registersOf(operands, 'reads'), writes: registersOf(operands, 'writes') };
-    if (kept.size === KEPT_USES) kept.clear();
-    kept.set(key, uses);
-  }
-  return uses;
-}
-
 /** The operands that the text shows, in its order, and then the implicit ones. */
-function usedOperands(machine: Machine, form: Form, words: Words, banks: number): UsedOperand[] {
+export function usedOperands(machine: Machine, form: Form, words: Words, banks = 0): UsedOperand[] {
   const used: UsedOperand[] = [];
-  /** For an implicit register that only some halves of a dual-issue instruction use: which. */
-  const owners = new Map<string, boolean[]>();
   let second = false;
   for (const operand of form.operands) {
-    const text = operand.print(words);
     if (operand instanceof SecondMnemonic) second = true;
-    else if (text) {
-      const { fieldName, type, options } = operand.spec;
-      const { read, written, reads, writes } = usageOf(form, operand, words, banks);
-      if (options.owns) owners.set(options.owns, [...(owners.get(options.owns) ?? []), second]);
-      const info = {
+    else used.push(shownOperand(machine, operand, usageOf(form, operand, words, banks), words, second));
+  }
+  for (const use of implicitUses(machine, form, words)) {
+    for (const half of second ? halvesUsing(form, use.key) : FIRST_HALF) used.push(implicitOperand(use, half));
+  }
+  return used;
+}
+
+const FIRST_HALF = [false];
+
+/** For each half of a dual-issue instruction that uses an implicit register: whether it is the second. */
+function halvesUsing({ operands }: Form, key: string): boolean[] {
+  const middle = operands.findIndex((operand) => operand instanceof SecondMnemonic);
+  const owners = operands.flatMap(({ spec }, index) => (spec.options.owns === key ? index > middle : []));
+  return owners.length ? owners : [false, true];
+}
+
+function shownOperand(machine: Machine, operand: Operand, usage: Usage, words: Words, second: boolean): UsedOperand {
+  const { read, written, reads, writes } = usage;
+  return {
+    reads: reads.length ? singleRegisters(machine, reads) : NONE,
+    writes: writes.length ? singleRegisters(machine, writes) : NONE,
+    second,
+    describe() {
+      const text = operand.print(words);
+      if (!text) return undefined;
+      return {
         text,
-        field: fieldName ?? null,
+        field: operand.spec.fieldName ?? null,
         type: text === 'off' ? text : typeOf(machine, operand, words),
-        format: type ?? null,
+        format: operand.spec.type ?? null,
         width: widthOf(operand, words),
         read,
         written,
         implicit: false,
       };
-      used.push({ info, reads: singleRegisters(machine, reads), writes: singleRegisters(machine, writes), second });
-    }
+    },
+  };
+}
+
+function implicitOperand({ name, registers, read, written }: ImplicitUse, second: boolean): UsedOperand {
+  const width = name === 'scc' ? 1 : 32 * registers.length;
+  return {
+    reads: read ? registers : NONE,
+    writes: written ? registers : NONE,
+    second,
+    describe: () => ({ text: name, field: null, type: 'special', format: null, width, read, written, implicit: true }),
+  };
+}
+
+export function describeOperands(operands: readonly UsedOperand[], second: boolean): OperandInfo[] {
+  const infos: OperandInfo[] = [];
+  for (const operand of operands) {
+    const info = operand.second === second ? operand.describe() : undefined;
+    if (info) infos.push(Object.freeze(info));
   }
-  const halves = second ? [false, true] : [false];
-  for (const { name, key, registers, read, written } of implicitUses(machine, form, words)) {
-    const width = name === 'scc' ? 1 : 32 * registers.length;
-    const info = { text: name, field: null, type: 'special', format: null, width, read, written, implicit: true };
-    for (const half of owners.get(key) ?? halves) {
-      used.push({ info, reads: read ? registers : [], writes: written ? registers : [], second: half });
-    }
-  }
-  return used;
+  return infos;
 }
 
 export function registersOf(operands: readonly UsedOperand[], access: 'reads' | 'writes'): string[] {

@@ -4,7 +4,7 @@ import { ROW_SIZE } from '../codec/matcher.ts';
 import { MAX_WORDS, readField, type Words } from '../model/bits.ts';
 import { processorsAtHand } from '../model/tables.ts';
 import { hex } from '../operands/part.ts';
-import { INVALID } from '../operands/source.ts';
+import { INVALID } from '../operands/source-bits.ts';
 import { Encoder } from './encoder.ts';
 import { firstReservedBit } from './field-info.ts';
 import { MAX_TEXT_BYTES, printerFor } from './printer.ts';
@@ -28,7 +28,7 @@ function printWords(machine: Machine, words: Words, available: number): number {
 }
 
 /** An instruction is valid if the encoder takes its text, so the two directions cannot disagree on what is. */
-function ownProblem(machine: Machine, words: Words, available: number): string | undefined {
+export function ownProblem(machine: Machine, words: Words, available: number): string | undefined {
   const { matcher } = machine;
   const row = matcher.find(words[0], words[1], words[2]);
   const form = matcher.formOf(row);

@@ -2,6 +2,7 @@ import { SHF_EXECINSTR } from '../../elf/constants.ts';
 import { Operation } from '../../lexer/expression.ts';
 import type { Integer } from '../../lexer/operators.ts';
 import { COMMA, END, FLOAT, INTEGER, MINUS, PLUS, STRING } from '../../lexer/tokens.ts';
+import { NO_OPERATION } from '../../model/bits.ts';
 import type { Assembler } from '../assembler.ts';
 import { fits } from '../fixups.ts';
 import { MAX_OUTPUT_BYTES } from '../limits.ts';
@@ -10,8 +11,6 @@ import { Reference } from '../symbol.ts';
 import type { Directives } from './index.ts';
 import { readNamedFile } from './macros.ts';
 
-/** `s_nop 0` on every processor. It pads code. */
-const NO_OPERATION = 0xbf800000;
 const MAX_ALIGNMENT_BITS = 30;
 
 function refuseContents(asm: Assembler): never {

@@ -19,6 +19,7 @@ import { JsonArray } from '../json.ts';
 import { DISASM, type DisasmOptions, forEachListed, writeListed } from '../listing/disasm.ts';
 import { EXIT, warn } from '../messages.ts';
 import { type CodeInput, openCode } from '../open-code.ts';
+import { RecordWriter } from '../record-json.ts';
 import { readMode, requiredMachine } from '../target-flags.ts';
 
 export const run = defineCommand({
@@ -87,6 +88,7 @@ function graphWriter(output: Output): Writer {
 
 function jsonWriter(output: Output, options: DisasmOptions): Writer {
   const json = new JsonArray(output);
+  const records = new RecordWriter(json);
   return {
     add(program, views, place) {
       for (const routine of program.routines) {
@@ -101,7 +103,7 @@ function jsonWriter(output: Output, options: DisasmOptions): Writer {
         const view = hasViews(options) && new RoutineView(program, routine, views);
         const own = { ...program, routines: [routine] };
         for (const each of place ? instructionsOf([own], place) : decodeInstructions(machine, program.code)) {
-          json.add([view ? { ...each.toJSON(), ...view.dataAt(each.address ?? each.offset) } : each]);
+          records.add(each, view ? view.dataAt(each.address ?? each.offset) : undefined);
         }
       }
     },

@@ -1,11 +1,10 @@
 import { countUpTo } from '../../base/search.ts';
 import { viewOf } from '../../base/source.ts';
+import { NO_OPERATION } from '../../model/bits.ts';
 import { wordText } from './data.ts';
 import { PLAIN, type Scan } from './scan.ts';
 import { RANK, type Sheet } from './sheet.ts';
 
-/** `s_nop 0`, which assemblers pad code with. */
-const NO_OPERATION = 0xbf800000 | 0;
 /** So many equal words at the end of a section's code are written as one line. */
 const SHORTEST_TAIL = 16;
 
