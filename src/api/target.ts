@@ -5,8 +5,8 @@ import { parseMcpu } from '../model/target-id.ts';
 import { specOf } from '../spec/from-table/spec-of.ts';
 import type { SpecModel } from '../spec/model.ts';
 import { decodeInstructions, type Instruction } from '../syntax/instruction.ts';
-import { assemble } from './assemble.ts';
 import { type Bytes, toBytes } from './bytes.ts';
+import { encodeLines } from './encode-lines.ts';
 
 /** Machine code: 32-bit words, or their little-endian bytes. */
 export type Code = Bytes | readonly number[];
@@ -47,13 +47,9 @@ export class Target {
     return decodeInstructions(this.#machine, bytes.slice());
   }
 
-  /** Source to bare code. Throws a `SourceError` for the first line that is wrong. */
+  /** One instruction from each line; `assemble` takes whole programs. Throws a `SourceError` at the first fault. */
   encode(text: string): Uint32Array {
-    const { processor, wave64, halves } = this.#machine;
-    const bytes = assemble(text, { target: processor.name, wave64, halves, format: 'raw' });
-    const words = new Uint32Array(Math.ceil(bytes.length / 4));
-    new Uint8Array(words.buffer).set(bytes);
-    return words;
+    return encodeLines(this.#machine, text);
   }
 }
 

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import { describe, expect, it } from 'vitest';
@@ -31,6 +32,21 @@ it('holds only the target that is imported', async () => {
     import 'gfxisa/targets/gfx908';
     done(target('gfx908').decode(target('gfx908').encode('v_mov_b32 v0, 1.0'))[0].text);`);
   expect(page).toEqual({ result: 'v_mov_b32_e32 v0, 1.0', tables: ['gfx908'] });
+});
+
+it('decodes one target in fewer bytes than its unpacked table, with nothing for the bundler to warn of', async () => {
+  const contents = `
+    import { target } from 'gfxisa';
+    import 'gfxisa/targets/gfx908';
+    console.log(target('gfx908').decode([0xbf810000])[0].text);`;
+  const options = { bundle: true, minify: true, tsconfigRaw: {}, write: false } as const;
+  const { outputFiles, warnings } = await build({ ...options, stdin: { contents, resolveDir: '.' } });
+  const [page] = outputFiles;
+  expect(warnings).toEqual([]);
+  expect(page.contents.length).toBeLessThan(0.65 * statSync('dist/tables/gfx908.bin').size);
+  // A text from each of the assembler, the readers of YAML, XML and bundles, and the descriptions.
+  const marks = ['.endm', 'tag:yaml.org', 'CDATA', '__CLANG_OFFLOAD_BUNDLE__', 'fused multiply-add'];
+  expect(marks.filter((mark) => page.text.includes(mark))).toEqual([]);
 });
 
 it('names the import of a target that is missing', async () => {

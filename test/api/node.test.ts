@@ -37,6 +37,16 @@ describe('target', () => {
     expect(target('gfx908').encode('v_mov_b32 v0, 1.0\n\ns_endpgm')).toEqual(Uint32Array.of(0x7e0002f2, END));
   });
 
+  it('encodes past comments, a byte order mark and any line ends', () => {
+    const text = '\ufeff# title\r\ns_endpgm ; one\r/* two\nlines */ s_endpgm // three\n';
+    expect(target('gfx908').encode(text)).toEqual(Uint32Array.of(END, END));
+    expect(() => target('gfx908').encode('s_nop 0 /*\ns_endpgm')).toThrow('never closed');
+  });
+
+  it.each(['loop: s_nop 0', '.long 0', 'size = 4'])('leaves "%s" to assemble', (text) => {
+    expect(() => target('gfx908').encode(text)).toThrow('need assemble');
+  });
+
   it('says where text is wrong', () => {
     const encode = () => target('gfx908').encode('s_endpgm\n  nonsense');
     expect(encode).toThrow(SourceError);

@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { build, type Plugin } from 'esbuild';
 import { bundleScript } from '../../src/node/bundles.ts';
+import type { Licences } from './licences.ts';
 import type { BuiltFile } from './publish.ts';
 
 const COMMANDS = 'src/cli/commands';
@@ -30,7 +31,7 @@ function bytecodeOf(source: string, path: string): Uint8Array {
  * Every command is a bundle of its own, so that Node loads only the code that will run. They are CommonJS, as starting
  * Node's ES module loader takes longer than decoding a word.
  */
-export async function bundleCommand(): Promise<BuiltFile[]> {
+export async function bundleCommand(licences: Licences): Promise<BuiltFile[]> {
   const commands = readdirSync(COMMANDS).map((file) => ({ in: `${COMMANDS}/${file}`, out: basename(file, '.ts') }));
   const { outputFiles } = await build({
     entryPoints: [...commands, { in: 'src/cli/main.ts', out: 'gfxisa' }],
@@ -43,7 +44,7 @@ export async function bundleCommand(): Promise<BuiltFile[]> {
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
     minify: true,
-    plugins: [separateLazyPackages],
+    plugins: [separateLazyPackages, licences.plugin],
     write: false,
   });
   const bytecode = outputFiles

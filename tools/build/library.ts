@@ -1,8 +1,25 @@
+import { basename } from 'node:path';
+import { deflateRawSync } from 'node:zlib';
 import { build, type OnLoadResult, type Plugin } from 'esbuild';
 import { PROCESSORS } from '../../src/model/processors.ts';
+import type { Licences } from './licences.ts';
 import type { BuiltFile } from './publish.ts';
 
 export const ENTRIES = { browser: 'src/api/browser.ts', index: 'src/node/index.ts', node: 'src/node/node.ts' };
+
+/**
+ * What each of these needs becomes a chunk apart from the rest. A bundler drops an unused chunk whole, but keeps every
+ * top-level statement of a used one that it cannot prove harmless.
+ */
+const CHUNK_ROOTS = {
+  'root-target': 'src/api/target.ts',
+  'root-file': 'src/api/file.ts',
+  'root-assemble': 'src/api/assemble.ts',
+  'root-xml': 'src/spec/xml/tree.ts',
+};
+
+/** Imports that only fix the order of chunks. No chunk has side effects, and bundlers warn of each such import. */
+const ORDERING_IMPORT = /^import "\.\/chunk-\w+\.js";\n/gm;
 
 /** The modules named `gfxisa:…`, which exist only in the build. */
 function generatedModules(tables: ReadonlyMap<string, Uint8Array>, descriptions: string): Plugin {
@@ -27,12 +44,13 @@ function generatedModules(tables: ReadonlyMap<string, Uint8Array>, descriptions:
     ],
   ]);
   for (const [name, bytes] of tables) {
-    modules.set(`gfxisa:bytes/${name}`, { contents: bytes, loader: 'binary' });
+    modules.set(`gfxisa:bytes/${name}`, { contents: deflateRawSync(bytes, { level: 9 }), loader: 'binary' });
     modules.set(`gfxisa:table/${name}`, {
       contents: `
+        import { inflateSync } from 'fflate';
         import bytes from 'gfxisa:bytes/${name}';
         import { registerTable } from './src/model/tables.ts';
-        registerTable('${name}', bytes);`,
+        registerTable('${name}', inflateSync(bytes));`,
       resolveDir: '.',
     });
   }
@@ -49,6 +67,7 @@ function generatedModules(tables: ReadonlyMap<string, Uint8Array>, descriptions:
 export async function bundleLibrary(
   tables: ReadonlyMap<string, Uint8Array>,
   descriptions: string,
+  licences: Licences,
 ): Promise<BuiltFile[]> {
   const tableEntries = [...tables.keys()].map((name) => [`table-${name}`, `gfxisa:table/${name}`]);
   const { outputFiles } = await build({
@@ -56,8 +75,7 @@ export async function bundleLibrary(
       ...ENTRIES,
       ...Object.fromEntries(tableEntries),
       descriptions: 'gfxisa:descriptions',
-      // A chunk of its own, which bundlers drop with its parser where no XML is read.
-      xml: 'src/spec/xml/tree.ts',
+      ...CHUNK_ROOTS,
     },
     outdir: 'dist/lib',
     bundle: true,
@@ -65,14 +83,18 @@ export async function bundleLibrary(
     platform: 'neutral',
     format: 'esm',
     target: 'es2022',
-    packages: 'external',
-    external: ['node:*'],
-    plugins: [generatedModules(tables, descriptions)],
+    // Node takes longer to find and load the packages than all of our own code, so the parts in use are bundled.
+    mainFields: ['module', 'main'],
+    external: ['node:*', '@bokuweb/zstd-wasm'],
+    plugins: [generatedModules(tables, descriptions), licences.plugin],
     write: false,
   });
+  const modules = outputFiles
+    .filter(({ path }) => !(basename(path, '.js') in CHUNK_ROOTS))
+    .map(({ path, text }) => ({ path, contents: text.replace(ORDERING_IMPORT, '') }));
   const targets = PROCESSORS.flatMap(({ name, isa }) => [
     { path: `dist/targets/${name}.js`, contents: `import '../lib/table-${isa}.js';\n` },
     { path: `dist/targets/${name}.d.ts`, contents: 'export {};\n' },
   ]);
-  return [...outputFiles, ...targets, { path: 'dist/lib/descriptions.d.ts', contents: 'export {};\n' }];
+  return [...modules, ...targets, { path: 'dist/lib/descriptions.d.ts', contents: 'export {};\n' }];
 }
