@@ -69,8 +69,9 @@ export function compareMarks(a: Mark, b: Mark): number {
 
 /** The named symbols of a section, or of no section, in order. */
 export function marksIn(object: CodeObject, section: Section | undefined): Mark[] {
-  return object.symbols
-    .filter((symbol) => symbol.section === section && symbol.type !== STT_FILE && symbol.type !== STT_SECTION)
+  return object
+    .symbolsOf(section)
+    .filter((symbol) => symbol.type !== STT_FILE && symbol.type !== STT_SECTION)
     .map((symbol) => new Mark(symbol.value, symbol.type, symbol))
     .filter((mark) => mark.text.length > 0)
     .sort(compareMarks);

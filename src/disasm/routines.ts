@@ -4,7 +4,7 @@ import { STT_FUNC, STT_NOTYPE } from '../elf/constants.ts';
 import type { Section } from '../elf/elf-file.ts';
 import type { MachineAt } from '../flow/machines.ts';
 import type { CodeObject } from '../object/code-object.ts';
-import { startOf } from '../object/functions.ts';
+import { isKernel, startOf } from '../object/functions.ts';
 import type { Selector } from '../object/select-names.ts';
 import { compareMarks, Mark, marksIn, stretchesOf } from './marks.ts';
 
@@ -48,7 +48,7 @@ export function* programsOf(object: CodeObject, machineAt: MachineAt, select?: S
 }
 
 function routinesOf(object: CodeObject, section: Section, machineAt: MachineAt): Routine[] {
-  const kernels = object.kernels.filter((kernel) => kernel.section === section);
+  const kernels = object.functionsOf(section).filter(isKernel);
   const kernelAt = new Map(kernels.map((kernel) => [startOf(kernel), kernel]));
   const marks = marksIn(object, section);
   const addresses = marks.map(({ address }) => address);

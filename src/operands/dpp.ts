@@ -43,7 +43,7 @@ export class DppControl extends Modifier {
     const token = line.at;
     const stem = line.word();
     const only = this.spec.options.only;
-    if (only && stem !== only) return line.fail(`an instruction on 64 bits can only have ${only}`);
+    if (only && stem !== only) return line.fail(`an instruction of the 64-bit unit can only have ${only}`);
     if (stem === 'quad_perm') return this.store(draft, parseLanes(line, 4));
     const bare = this.controls.find(stem);
     if (bare !== undefined) {

@@ -69,7 +69,8 @@ export abstract class Part {
   }
 
   protected list(option: string): string[] {
-    return this.spec.options[option]?.split(',') ?? [];
+    const text = this.spec.options[option];
+    return text ? text.split(',') : [];
   }
 
   /** The value of one of its fields; 0 if this encoding has no such field. */

@@ -25,7 +25,7 @@ export function parseList(line: Line, what: string, max: number, longest: number
   return line.expect(CLOSE_SQUARE) ? entries : undefined;
 }
 
-/** `clamp`, or `noclamp` to say that it is off. The field `excludes` must be clear for it, and `needs` set. */
+/** `clamp`, or `noclamp` to say that it is off. The field `excludes` must be clear for it, and `needs` not `absent`. */
 export class Flag extends Modifier {
   private readonly negated: string = `no${this.name}`;
 
@@ -38,8 +38,8 @@ export class Flag extends Modifier {
   }
 
   override parse(line: Line, draft: Draft): boolean {
-    if (this.spec.fields.needs && !this.read(draft.words, 'needs'))
-      return line.fail(`${this.name} needs a vector address`);
+    if (this.spec.fields.needs && this.read(draft.words, 'needs') === this.number('absent', 0))
+      return line.fail(`${this.name} needs a vector register that holds an offset`);
     if (this.read(draft.words, 'excludes')) return line.fail(`${this.name} rules out the flag before it`);
     return draft.set(this.field, Number(line.words[line.at++].text === this.name));
   }

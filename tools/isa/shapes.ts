@@ -112,6 +112,7 @@ export function shapeOf(
     if (role === 'vdst' && type && dataType(type, false).float) tags.add('floatResult');
     if (bitsOf(type) > 32) tags.add('wide').add(role.startsWith('src') ? 'wideSource' : 'wide');
   }
+  if (tags.has('wide') && !tags.has('vdst')) tags.add('wideCompare');
   const suits = applicable([encoding.attributes.get('for') ?? ''], tags).length > 0;
   const refused =
     [...encoding.tags].some((tag) => request.dropped.has(tag)) ||
