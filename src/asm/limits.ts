@@ -10,6 +10,12 @@ export const LINES_PER_RECORD = 10;
 /** How many bytes of text they may give. */
 export const MAX_EXPANDED_BYTES = 2 ** 30;
 
+/** How many bytes the arguments of one call may add to a macro's body. A macro that doubles them ends here. */
+export const MAX_SUBSTITUTED_BYTES = 2 ** 22;
+
+/** How many parameters a macro may have. */
+export const MAX_MACRO_PARAMETERS = 1000;
+
 /** How many bytes all sections of one program may hold. */
 export const MAX_OUTPUT_BYTES = 2 ** 30;
 

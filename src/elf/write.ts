@@ -157,7 +157,7 @@ export function writeElf(image: FileImage): Uint8Array {
   return bytes;
 }
 
-export function writeSegment(view: DataView, at: number, segment: Segment): void {
+function writeSegment(view: DataView, at: number, segment: Segment): void {
   const { offset, address, fileSize, memorySize, alignment } = segment;
   view.setUint32(at, segment.type, true);
   view.setUint32(at + 4, segment.flags, true);

@@ -19,5 +19,5 @@ export const MAX_ZIP_BYTES = 256 << 20;
 /** The most XML that one zip file may unpack to. AMD's holds 92 MB. */
 export const MAX_UNZIPPED_BYTES = 512 << 20;
 
-/** The most code that a pasted listing may stand for, with its repetitions written out. */
-export const MAX_LISTED_BYTES = 256 << 20;
+/** The most code that the lines `(then repeated N times)` of one pasted listing may stand for. */
+export const MAX_REPEATED_BYTES = 1 << 20;

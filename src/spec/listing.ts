@@ -6,7 +6,7 @@ import { Encoder } from '../syntax/encoder.ts';
 import type { Flow } from '../syntax/records.ts';
 import type { BranchTarget } from './decoder/records.ts';
 import { type ListedLine, labelIn, readLine, repetitionsIn, withoutColours } from './dialects.ts';
-import { MAX_LISTED_BYTES } from './limits.ts';
+import { MAX_REPEATED_BYTES } from './limits.ts';
 import { type Fail, readHex } from './pasted-words.ts';
 
 export interface Listing {
@@ -77,6 +77,7 @@ export function readListing(text: string, machines: Iterable<Machine>, fail: Fai
     return assemble(content.replace(JUMP, '0'), position, machines, fail);
   };
   let last: ArrayLike<number> = [];
+  let repeated = 0;
   for (const { 0: raw, index } of text.matchAll(/[^\r\n]+/g)) {
     const line = withoutColours(raw);
     const listed = readLine(line);
@@ -93,8 +94,8 @@ export function readListing(text: string, machines: Iterable<Machine>, fail: Fai
     }
     const times = repetitionsIn(line) ?? 0;
     if (times > 0 && last.length === 0) fail(index, 'there is no instruction before this line to repeat');
-    if (code.length + times * last.length > MAX_LISTED_BYTES)
-      fail(index, `a listing may stand for ${MAX_LISTED_BYTES >> 20} MB of code`);
+    repeated += times * last.length;
+    if (repeated > MAX_REPEATED_BYTES) fail(index, `repetitions may stand for ${MAX_REPEATED_BYTES >> 20} MB of code`);
     for (let i = 0; i < times; i++) code.append(last);
   }
   if (code.length === 0) return { code: Uint8Array.from(readHex(text, 0, fail)), addresses, labels };

@@ -37,10 +37,17 @@ describe('errors', () => {
     ['.macro m\nm\nm\n.endm\nm', 'nest more than'],
     ['.rept 100000000\ns_nop 0\n.endr', 'give more than'],
     ['.rept 1000000\n.err\n.endr', 'stopping after'],
+    ['.macro m a\nm \\a\\a\n.endm\nm x', 'arguments add more than'],
+    ['.rept 19999000\n.print "x"\n.endr', 'give more than'],
     ['.fill 1 << 40, 4, 0', 'larger than'],
     ['.set a, b\n.set b, a', 'defined by itself'],
     ['x = later\n.rept 5000\nx = x * 2\n.endr\n.long x', 'no value'],
   ])('refuses the runaway %j', (source, error) => expect(errorsOf(source).at(-1)).toContain(error));
+
+  it('refuses a macro with parameters without end', () => {
+    const names = Array.from({ length: 1001 }, (_, index) => `p${index}`);
+    expect(errorsOf(`.macro m ${names}\n.endm`)).toEqual([expect.stringContaining('may have 1000 parameters')]);
+  });
 
   it('come all at once, with their calls, and leave the rest of the code', () => {
     const { diagnostics, program, bytes } = run(

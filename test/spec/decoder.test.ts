@@ -180,3 +180,8 @@ describe('diff', () => {
     ]);
   });
 });
+
+it("tells a number from a register in the offset of GFX6's scalar loads", () => {
+  const records = new IsaDecoder(target('gfx600').spec).decodeInstructionStream([0xc0008310, 0xc0008210]);
+  expect(records.map(({ operands }) => operands[2].text)).toEqual(['0x10', 's16']);
+});

@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { IsaDecoder, Spec } from '../../src/api/spec.ts';
 import { target } from '../../src/api/target.ts';
+import { readLine } from '../../src/spec/dialects.ts';
+import { readHex } from '../../src/spec/pasted-words.ts';
 import { LISTINGS } from '../support/listings.ts';
 import { smallSpec } from './small-spec.ts';
 
@@ -42,7 +44,7 @@ it('takes joined words', () => {
 it.each([
   ['a // 000000000000: BF800000\nb // 000000000004: BE8000FF 0001234', 2, "not '0001234'"],
   ['s_nop 0 ; bf800000\ns_nop 0 ; bf80000', 2, "not 'bf80000'"],
-  ['s_nop 0 ; bf800000\n(then repeated 99999999999 times)', 2, 'MB of code'],
+  ['s_nop 0 ; bf800000\n(then repeated 300000 times)', 2, 'MB of code'],
   ['title\n0x10 <+0>: s_nope', 2, 's_nope'],
   ['/*000000000000*/ s_branch .L8_0', 1, 'no label'],
 ])('refuses %j', (text, line, message) => {
@@ -51,4 +53,15 @@ it.each([
 
 it('cannot assemble for an architecture that is not built in', () => {
   expect(() => new IsaDecoder(Spec.parse(smallSpec())).decodeShaderDisassembly('0x10: t_end')).toThrow('no words');
+});
+
+it.each([
+  ['s_nop 0 // 000000000000:', ' bf800000'],
+  ['s_nop 0 ;', ' bf800000'],
+  ['/*bf800000', ' bf800000'],
+  ['0x100:', ' bf800000'],
+  ['', 'bf800000'],
+])('the patterns take a line of %j and a million words without overflowing the stack', (start, word) => {
+  const line = start + word.repeat(1_000_000);
+  expect(() => (start ? readLine(line) : readHex(line, 0, expect.fail))).not.toThrow();
 });

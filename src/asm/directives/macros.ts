@@ -2,6 +2,7 @@
 import { utf8Bytes } from '../../base/output.ts';
 import { COLON, COMMA, END, EQUALS, NEWLINE } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
+import { LINES_PER_RECORD, MAX_MACRO_PARAMETERS, MAX_SUBSTITUTED_BYTES } from '../limits.ts';
 import { type Arguments, Expander, Macro } from '../macro.ts';
 import { ArgumentReader } from '../macro-arguments.ts';
 import { type Place, Refusal } from '../place.ts';
@@ -26,12 +27,18 @@ export class MacroState {
   }
 }
 
+function checkGrowth({ name, body }: Macro, size: number, place: Place): void {
+  if (size - (body.end - body.start) <= MAX_SUBSTITUTED_BYTES) return;
+  throw new Refusal(`the arguments add more than ${MAX_SUBSTITUTED_BYTES} bytes to ${name}`, place, true);
+}
+
 export function callMacro(asm: Assembler, macro: Macro): void {
   const { expander, values } = asm.macros;
   const place = asm.place(asm.line.at++);
   values.readCall(macro);
   const pieces = macro.piecesIn(values.alternate, asm.pass.sparesKeywords);
   const size = expander.sizeOf(pieces, values);
+  checkGrowth(macro, size, place);
   asm.charge(macro.lines + 1, size, place);
   const text = expander.expand(macro, pieces, values, size, asm.macros.calls++);
   asm.enter(text, { kind: 'macro', name: macro.name, place }).conditionals = asm.conditionals.length;
@@ -58,6 +65,7 @@ function readParameters(asm: Assembler): MacroParameter[] {
   const parameters: MacroParameter[] = [];
   for (line.skip(COMMA); line.kind() !== END; line.skip(COMMA)) {
     if (parameters.at(-1)?.vararg) asm.fail('no parameter can follow one that is vararg');
+    if (parameters.length === MAX_MACRO_PARAMETERS) asm.fail(`a macro may have ${MAX_MACRO_PARAMETERS} parameters`);
     if (parameters.some(({ name }) => name === line.word())) asm.fail(`there are two parameters named ${line.word()}`);
     const name = asm.name().text;
     const qualifier = line.skip(COLON) ? asm.name().text : undefined;
@@ -104,6 +112,7 @@ function repeat(asm: Assembler, name: string, readHead: () => { parameter?: stri
     const bytes = typeof rounds === 'number' ? undefined : utf8Bytes(rounds[macro.rounds]);
     const value = bytes ? { bytes, bounds: [0, bytes.length] } : NO_ARGUMENTS;
     const size = expander.sizeOf(pieces, value);
+    checkGrowth(macro, size, place);
     if (bytes) asm.charge(0, size, place);
     return expander.expand(macro, pieces, value, size, calls);
   }
@@ -192,6 +201,8 @@ export const MACROS: Directives = {
     const text = line.string();
     asm.bytes();
     asm.expectEnd();
+    // The text stays in memory until the end, like a record for each 64 characters.
+    if (asm.frame.caller) asm.charge(LINES_PER_RECORD * (1 + (text.length >> 6)), 0, asm.place(asm.directive));
     asm.printed.push(text);
   },
   '.abort'(asm) {

@@ -7,7 +7,7 @@ import { exportSpec } from '../spec/export.ts';
 import { install, list } from '../spec/install.ts';
 import { show } from '../spec/show.ts';
 
-const ACTIONS: Readonly<Record<string, readonly [typeof show, string]>> = {
+export const ACTIONS: Readonly<Record<string, readonly [typeof show, string]>> = {
   install: [install, "Keep AMD's XML files for later commands; with no argument, download them"],
   list: [list, 'List the installed specifications'],
   show: [show, 'Print instructions, encodings, operand types, data formats and groups'],

@@ -27,7 +27,7 @@ export function installedAs(name: string): SpecModel | undefined {
 }
 
 /** `architecture` chooses in a zip archive or a folder. */
-export async function specAt(path: string, architecture: string | undefined): Promise<SpecModel> {
+async function specAt(path: string, architecture: string | undefined): Promise<SpecModel> {
   if (path !== '-') return loadSpec(path, { architecture });
   const { name, bytes } = await readInput(path);
   return readSpec({ name, read: () => bytes });

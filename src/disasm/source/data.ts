@@ -46,7 +46,7 @@ function writeStrings(output: Output, bytes: Uint8Array): void {
   }
 }
 
-export function writeWords(output: Output, bytes: Uint8Array): void {
+function writeWords(output: Output, bytes: Uint8Array): void {
   const view = viewOf(bytes);
   const out = output.view;
   const wholeWords = bytes.length & ~3;

@@ -1,4 +1,4 @@
-import { readI64 } from '../../base/bytes.ts';
+import { alignUp, readI64 } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
 import { viewOf } from '../../base/source.ts';
 import { ET_REL, SHF_ALLOC, STB_LOCAL, STT_AMDGPU_HSA_KERNEL, STT_OBJECT, STV_DEFAULT } from '../../elf/constants.ts';
@@ -224,7 +224,7 @@ function codeRanges(size: number, symbols: readonly SourceSymbol[]): Range[] {
     const next = cuts[index + 1] ?? size;
     const data = dataAt.get(cut) as number;
     dataEnd = Math.max(dataEnd, cut, Number.isFinite(data) ? cut + data : next);
-    const range = { start: Math.ceil(dataEnd / 4) * 4, end: next & ~3 };
+    const range = { start: alignUp(dataEnd, 4), end: next & ~3 };
     return range.start < range.end ? range : [];
   });
 }
