@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { Script } from 'node:vm';
 
 /** A CommonJS bundle as a script. V8 passes over bytecode from another version of itself, and compiles the source. */
@@ -6,10 +6,14 @@ export function bundleScript(source: string, filename: string, cachedData?: Uint
   return new Script(`(function (module, require, __dirname) {${source}\n})`, { filename, cachedData });
 }
 
-/** Runs a bundle beside this one from the bytecode that the build made: compiling takes as long as a small job. */
+/**
+ * Runs a bundle beside this one from the bytecode that the build or the installation made: compiling takes as long as a
+ * small job. There is none where packages are installed without their scripts.
+ */
 export function loadBundle<Exports>(name: string): Exports {
   const path = `${import.meta.dirname}/${name}`;
-  const script = bundleScript(readFileSync(`${path}.cjs`, 'utf8'), `${path}.cjs`, readFileSync(`${path}.bytecode`));
+  const bytecode = existsSync(`${path}.bytecode`) ? readFileSync(`${path}.bytecode`) : undefined;
+  const script = bundleScript(readFileSync(`${path}.cjs`, 'utf8'), `${path}.cjs`, bytecode);
   const module = { exports: {} as Exports };
   script.runInThisContext()(module, require, import.meta.dirname);
   return module.exports;

@@ -8,7 +8,9 @@ export const STDERR = 2;
 const RETRY_MILLISECONDS = 0.2;
 
 export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
+  const { code, syscall } = (error ?? {}) as NodeJS.ErrnoException;
+  // That is what Windows calls a closed pipe.
+  return code === 'EOF' && syscall === 'write' ? 'EPIPE' : code;
 }
 
 /** Writes everything. Where standard error takes no more, its messages are dropped: there is nowhere left to say so. */
@@ -33,6 +35,7 @@ function tolerating(isHarmless: (error: unknown) => boolean, sink: Sink): Sink {
 
 /** Waits where the descriptor is a non-blocking pipe that is full. */
 function patientSink(descriptor: number): Sink {
+  if (process.platform === 'win32' && descriptor <= STDERR && isTerminal(descriptor)) return consoleSink(descriptor);
   return (bytes) => {
     for (let written = 0; written < bytes.length; ) {
       try {
@@ -43,6 +46,12 @@ function patientSink(descriptor: number): Sink {
       }
     }
   };
+}
+
+/** A Windows console reads plain writes in its own code page. Node's streams give it Unicode, and colours. */
+function consoleSink(descriptor: number): Sink {
+  const stream = descriptor === STDERR ? process.stderr : process.stdout;
+  return (bytes) => void stream.write(Buffer.from(bytes));
 }
 
 export function writeText(descriptor: number, text: string): void {

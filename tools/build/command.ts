@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { build, type Plugin } from 'esbuild';
-import { bundleScript } from '../../src/node/bundles.ts';
+import { bytecodeFor } from '../../src/node/bytecode.ts';
 import type { Licences } from './licences.ts';
 import type { BuiltFile } from './publish.ts';
 
@@ -18,23 +17,20 @@ const separateLazyPackages: Plugin = {
   },
 };
 
-/** The bytecode of all of a bundle's functions, which V8 would otherwise compile one by one as they are called. */
-function bytecodeOf(source: string, path: string): Uint8Array {
-  setFlagsFromString('--no-lazy');
-  const script = bundleScript(source, path);
-  // Bytecode is only accepted under the flags that were set when it was saved.
-  setFlagsFromString('--lazy');
-  return script.createCachedData();
-}
-
 /**
  * Every command is a bundle of its own, so that Node loads only the code that will run. They are CommonJS, as starting
  * Node's ES module loader takes longer than decoding a word.
  */
 export async function bundleCommand(licences: Licences): Promise<BuiltFile[]> {
-  const commands = readdirSync(COMMANDS).map((file) => ({ in: `${COMMANDS}/${file}`, out: basename(file, '.ts') }));
+  const commands = readdirSync(COMMANDS)
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => ({ in: `${COMMANDS}/${file}`, out: basename(file, '.ts') }));
   const { outputFiles } = await build({
-    entryPoints: [...commands, { in: 'src/cli/main.ts', out: 'gfxisa' }],
+    entryPoints: [
+      ...commands,
+      { in: 'src/cli/main.ts', out: 'gfxisa' },
+      { in: 'src/cli/precompile.ts', out: 'precompile' },
+    ],
     outdir: 'dist/bin',
     outExtension: { '.js': '.cjs' },
     bundle: true,
@@ -47,8 +43,5 @@ export async function bundleCommand(licences: Licences): Promise<BuiltFile[]> {
     plugins: [separateLazyPackages, licences.plugin],
     write: false,
   });
-  const bytecode = outputFiles
-    .filter(({ path }) => basename(path) !== 'gfxisa.cjs')
-    .map(({ path, text }) => ({ path: path.replace(/cjs$/, 'bytecode'), contents: bytecodeOf(text, path) }));
-  return [...outputFiles, ...bytecode];
+  return [...outputFiles, ...outputFiles.flatMap(({ path, text }) => bytecodeFor(path, text) ?? [])];
 }

@@ -63,7 +63,9 @@ export class Families {
   private readonly verdicts = new Map<ReadonlySet<string>, Map<string, boolean>>();
 
   constructor() {
-    const files = readdirSync(`${ISA_FOLDER}descriptions`).sort();
+    const files = readdirSync(`${ISA_FOLDER}descriptions`)
+      .filter((file) => file.endsWith('.isa'))
+      .sort();
     const statements = files.flatMap((file) => readStatements(`descriptions/${file}`));
     for (const statement of statements) if (statement.head[0] === 'terms') this.addTerms(statement);
     for (const statement of statements) if (statement.head[0] !== 'terms') this.addFamily(statement);
