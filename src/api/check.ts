@@ -14,8 +14,6 @@ export type { Finding, Place, Rule, Severity, WaitCover } from '../analysis/chec
 export interface CheckOptions extends Omit<AssembleOptions, 'format' | 'map'> {
   /** Only these kernels or functions: a name, part of one, or a name with `*`. */
   readonly kernel?: string | undefined;
-  /** Also warns where LLVM inserts a guard that AMD's manuals do not ask for. */
-  readonly cautious?: boolean | undefined;
 }
 
 /** Assembly source, a file from `open`, or one of its code objects. */
@@ -34,8 +32,8 @@ export function waitCovers(input: Checkable, options: CheckOptions = {}): WaitCo
 }
 
 function analyse(input: Checkable, options: CheckOptions, covers: WaitCover[] | undefined): Finding[] {
-  const { kernel, cautious, wave64, halves, name = '<input>' } = options;
-  const shared = { select: kernel === undefined ? undefined : selectorFor(kernel), cautious, covers };
+  const { kernel, wave64, halves, name = '<input>' } = options;
+  const shared = { select: kernel === undefined ? undefined : selectorFor(kernel), covers };
   if (typeof input !== 'string') {
     return ('codeObjects' in input ? input.codeObjects : [input]).flatMap((object) => {
       const { entry, mode } = partsOf(object);

@@ -5,6 +5,21 @@ import type { Call, Position, Span } from '../asm/types.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { demangle } from '../demangle/demangle.ts';
 
+/** Of the warnings of one hazard in one function, keeps the first, and has it say how many there are. */
+export function foldRepeats(findings: readonly Finding[]): Finding[] {
+  const keyOf = ({ severity, hazard, kernel }: Finding): string | undefined =>
+    severity === 'warning' && hazard ? `${hazard}\0${kernel}` : undefined;
+  const counts = new Map<string | undefined, number>();
+  for (const key of findings.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return findings.flatMap((finding) => {
+    const key = keyOf(finding);
+    const count = counts.get(key) ?? 0;
+    if (key === undefined || count === 1) return finding;
+    if (!counts.delete(key)) return [];
+    return { ...finding, message: `${finding.message}; and ${count - 1} more like it, which --json lists` };
+  });
+}
+
 /** Writes findings as a compiler writes its messages. Those in a binary stand under the name of their function. */
 export function findingFormatter(name: string, lineOf: LineReader | undefined): (finding: Finding) => string {
   const spanAt = (place: Position): Span => ({

@@ -8,7 +8,7 @@ import { type Machine, perMachine } from './machine.ts';
 interface CounterSpec {
   readonly name: string;
   readonly on: string;
-  /** Whether compilers rely on it that a full counter holds up the next operation until the oldest is done. */
+  /** Whether a full counter is known to hold up the next operation until the oldest is done. */
   readonly stalls?: boolean;
   /** The instruction that waits for it, with `#` for the count. */
   readonly insert: string;

@@ -1,6 +1,6 @@
 import { countUpTo } from '../base/search.ts';
 import { viewOf } from '../base/source.ts';
-import { isIn } from '../codec/classes.ts';
+import { holds, isIn, membership } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import type { Words } from '../model/bits.ts';
@@ -59,6 +59,16 @@ export class DecodedCode {
   is(index: number, selector: string): boolean {
     const form = this.form(index);
     return form !== undefined && isIn(selector, this.machine, form, this.words(index));
+  }
+
+  /** Whether any instruction is in a class. */
+  has(selector: string): boolean {
+    const { machine, operations } = this;
+    return this.ids.some((id) => {
+      const form = operations.forms[id];
+      const member = form !== undefined && membership(selector, machine, form);
+      return member !== false && holds(member, operations.words(id));
+    });
   }
 
   text(index: number): string {

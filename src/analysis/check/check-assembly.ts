@@ -77,7 +77,7 @@ function originsOf({ map, program }: Assembly, object: CodeObject, lineOf: LineR
 export function checkAssembly(
   assembly: Assembly,
   lineOf: LineReader,
-  options: Pick<ObjectOptions, 'select' | 'cautious' | 'covers' | 'halves' | 'wave64'> = {},
+  options: Pick<ObjectOptions, 'select' | 'covers' | 'halves' | 'wave64'> = {},
 ): Finding[] {
   if (!assembly.bytes || !assembly.target) return [];
   const object = new CodeObject(new Slice(memorySource(assembly.bytes, '<assembled>')), assembly.target);

@@ -26,7 +26,6 @@ export interface Origins {
 
 export interface ObjectOptions extends Mode {
   readonly select?: Selector | undefined;
-  readonly cautious?: boolean | undefined;
   /** By default, the object's `.debug_line`. */
   readonly origins?: Origins | undefined;
   /** Its number in its file. */
@@ -36,7 +35,7 @@ export interface ObjectOptions extends Mode {
 }
 
 /** What the routines of an object share. */
-interface Context extends Pick<ObjectOptions, 'index' | 'covers' | 'cautious'> {
+interface Context extends Pick<ObjectOptions, 'index' | 'covers'> {
   readonly origins: Origins;
   readonly target: TargetId;
   isCode(program: Program, address: number): boolean;
@@ -82,14 +81,13 @@ export function* checkObject(object: CodeObject, options: ObjectOptions = {}): G
   }
 }
 
-export function checkBareCode(code: Uint8Array, machine: Machine, target: TargetId, cautious = false): Finding[] {
+export function checkBareCode(code: Uint8Array, machine: Machine, target: TargetId): Finding[] {
   const program = rawProgram(code, machine);
   const isCode = (_: Program, address: number): boolean => address >= 0 && address < code.length;
   return checkRoutine(program, program.routines[0], undefined, {
     origins: { at: () => ({}) },
     target,
     isCode,
-    cautious,
   });
 }
 
@@ -99,14 +97,14 @@ function checkRoutine(
   holder: CodeFunction | undefined,
   context: Context,
 ): Finding[] {
-  const { origins, target, cautious = false } = context;
+  const { origins, target } = context;
   const start = program.address + routine.start;
   const code = new DecodedCode(routine.machine as Machine, program.code.subarray(routine.start, routine.end));
   const isFunction = holder !== undefined;
   const kernel = holder && isKernel(holder) ? holder : undefined;
   const covers = context.covers && new Map<number, Set<number>>();
   const isCode = (offset: number): boolean => context.isCode(program, start + offset);
-  const faults = faultsOf(new Blocks(code), { kernel, isFunction, xnack: target.xnack, cautious, isCode, covers });
+  const faults = faultsOf(new Blocks(code), { kernel, isFunction, xnack: target.xnack, isCode, covers });
 
   const placeOf = (index: number): Place => {
     const address = start + code.offsets[index];

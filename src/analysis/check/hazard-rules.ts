@@ -19,6 +19,7 @@ export interface HazardRule {
   readonly second: Pattern;
   /** A number, one for each count of passes, or none if only `until` ends the hazard. */
   readonly waits?: number | Readonly<Record<string, number>>;
+  readonly reach?: number;
   readonly counts?: string;
   readonly until?: Pattern;
   readonly untilSecond?: string;
@@ -32,7 +33,7 @@ export interface HazardRule {
   readonly atCalls?: boolean;
   readonly fix?: string;
   readonly xnack?: boolean;
-  readonly severity?: Severity | 'caution';
+  readonly severity?: Severity;
 }
 
 /** One alternative of a pattern, for one form. */
@@ -61,6 +62,8 @@ export const hazardRulesOf: (machine: Machine) => readonly HazardRule[] = perMac
     return appliesTo(targets, machine.processor) && (wave === undefined || machine.wave64 === (wave === '64'));
   }),
 );
+
+export const hazardNames = (): string[] => data.rules.map(({ name }) => name);
 
 const NO_SIDES: readonly Side[] = [];
 
@@ -100,9 +103,18 @@ export class Roles {
   }
 
   private findPart(rule: number): Part {
-    const { second, until, replacedBy, via = [], counts, untilSecond, waits } = hazardRulesOf(this.machine)[rule];
+    const {
+      second,
+      until,
+      replacedBy,
+      via = [],
+      counts,
+      untilSecond,
+      waits,
+      reach,
+    } = hazardRulesOf(this.machine)[rule];
     const is = (selector: string): boolean => membership(selector, this.machine, this.form) === true;
-    const counted = waits !== undefined && (counts === undefined || is(counts));
+    const counted = (waits ?? reach) !== undefined && (counts === undefined || is(counts));
     this.parts[rule] = {
       second: this.sides(second, rule),
       until: this.sides(until, rule),

@@ -36,6 +36,8 @@ export function describeHazard({ machine }: DecodedCode, index: number, hit: Hit
       ? `it needs ${fix[0]}`
       : `${missing} of ${waits} ${unit}${waits > 1 ? 's' : ''} ${missing > 1 ? 'are' : 'is'} missing`;
   const remedy = rule.waits !== undefined && rule.fix?.includes(' ') ? `, or ${rule.fix}` : '';
+  const onlyLlvm = rule.severity === 'warning' && !rule.xnack && rule.source.startsWith('LLVM');
+  const doubt = onlyLlvm ? ", as LLVM has it; AMD's manual asks for none" : '';
   return {
     rule: 'hazard',
     severity,
@@ -44,6 +46,6 @@ export function describeHazard({ machine }: DecodedCode, index: number, hit: Hit
     hazard: rule.name,
     ...(rule.waits !== undefined && { missing }),
     fix: fix.join('\n'),
-    message: `${subject} too soon after ${RELATED}; ${lack}${remedy} (${rule.name})`,
+    message: `${subject} too soon after ${RELATED}; ${lack}${remedy}${doubt} (${rule.name})`,
   };
 }

@@ -37,8 +37,6 @@ const HWREG_ID = 0x3f;
 export interface HazardOptions {
   /** Undefined for code that must run with it on or off. */
   readonly xnack: boolean | undefined;
-  /** Also warns where LLVM inserts a guard that AMD's manuals and kernels do without. */
-  readonly cautious: boolean;
 }
 
 let stamps = 0;
@@ -56,7 +54,7 @@ class HazardAnalysis implements Analysis {
   private readonly returns: boolean;
   private hits: Hit[] = [];
 
-  constructor(blocks: Blocks, { xnack, cautious }: HazardOptions) {
+  constructor(blocks: Blocks, { xnack }: HazardOptions) {
     const { code } = blocks;
     this.blocks = blocks;
     this.code = code;
@@ -64,11 +62,9 @@ class HazardAnalysis implements Analysis {
     this.beginnings = beginningsOf(code);
     this.returns = blocks.exits.includes(LEAVES);
     const replays = xnack !== false && code.machine.processor.xnack;
-    const wanted = this.rules.map((rule) => (replays || !rule.xnack) && (cautious || rule.severity !== 'caution'));
+    const wanted = this.rules.map((rule) => replays || !rule.xnack);
     const possible = this.possibleRules(wanted);
-    this.severities = this.rules.map(({ severity = 'error' }, rule) =>
-      !possible[rule] ? undefined : severity === 'caution' ? 'warning' : severity,
-    );
+    this.severities = this.rules.map(({ severity = 'error' }, rule) => (possible[rule] ? severity : undefined));
     this.arming = new Arming(
       code,
       this.rules.filter((_, rule) => possible[rule]),
@@ -274,7 +270,7 @@ class HazardAnalysis implements Analysis {
   private enter(state: Pending, index: number, roles: Roles, { rule, member }: Side, use: number): void {
     if (this.rules[rule].armedBy && !this.arming.has(state.marks, use)) return;
     if (member !== true && !holds(member, this.code.words(index))) return;
-    const { waits: given = TALLY } = this.rules[rule];
+    const { reach = TALLY, waits: given = reach } = this.rules[rule];
     const waits = typeof given === 'number' ? given : (given[roles.passes(this.code.words(index))] ?? 0);
     if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
   }

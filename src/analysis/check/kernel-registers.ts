@@ -73,7 +73,7 @@ function findUndeclared({ code }: Blocks, kernel: Kernel, { ends, places }: Exte
   const declared = [sgprs ?? FIRST_VGPR, plain, Math.max(vgprs - (accumOffset ?? 0), 0)];
   return places.flatMap((index, file): Fault | [] => {
     if (ends[file] - FILE_STARTS[file] <= declared[file]) return [];
-    if (file === 1 && code.ids.some((_, each) => code.is(each, '@allocatesVgprs'))) return [];
+    if (file === 1 && code.has('@allocatesVgprs')) return [];
     const message = `${registerName(machine, ends[file] - 1)} is beyond the ${declared[file]} ${FILE_NAMES[file]} that the kernel's descriptor allocates`;
     return { rule: 'registers', severity: 'error', index, message };
   });

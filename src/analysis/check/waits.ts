@@ -63,6 +63,7 @@ class WaitAnalysis implements Analysis {
   /** For each queue, whether it holds registers in this code. */
   private readonly holding: readonly boolean[];
   private block = 0;
+  private synchronizes: boolean | undefined;
 
   constructor(blocks: Blocks, startsIdle: boolean, covers: Map<number, Set<number>> | undefined) {
     this.blocks = blocks;
@@ -71,9 +72,7 @@ class WaitAnalysis implements Analysis {
     this.effects = waitEffectsOf(blocks.code);
     this.startsIdle = startsIdle;
     this.covers = covers;
-    this.holding = this.model.queues.map(
-      ({ heldWith }) => !heldWith || this.code.ids.some((_, index) => this.code.is(index, heldWith)),
-    );
+    this.holding = this.model.queues.map(({ heldWith }) => !heldWith || this.code.has(heldWith));
   }
 
   start(isEntry: boolean): Pending {
@@ -131,10 +130,20 @@ class WaitAnalysis implements Analysis {
         state.remove(at);
       }
     }
-    if (idle) {
+    if (idle && !this.mayBeFence(waits)) {
       const message = 'this waits for nothing: on no path are more operations outstanding than it allows';
       this.report({ rule: 'idle-wait', severity: 'warning', index, message });
     }
+  }
+
+  /** The memory model asks for waits for 0 where waves share memory, whether or not anything is outstanding. */
+  private mayBeFence(waits: readonly number[]): boolean {
+    const { code, model } = this;
+    for (let i = 0; i < waits.length; i += 2) {
+      if (waits[i + 1] > 0 && waits[i + 1] < model.counters[waits[i]].most) return false;
+    }
+    this.synchronizes ??= code.has('@synchronizes');
+    return this.synchronizes;
   }
 
   private issue(state: Pending, index: number, effects: WaitEffects, joining: Joining): void {

@@ -2,13 +2,14 @@ import { readFileSync } from 'node:fs';
 import { checkAssembly, type LineReader, lineReader } from '../../analysis/check/check-assembly.ts';
 import { checkBareCode, checkObject } from '../../analysis/check/check-object.ts';
 import { type Finding, RULES } from '../../analysis/check/finding.ts';
+import { hazardNames } from '../../analysis/check/hazard-rules.ts';
 import { InputError, UsageError } from '../../base/errors.ts';
 import { STDERR, writeText } from '../../node/stdio.ts';
 import { type Selector, selectorFor } from '../../object/select-names.ts';
 import { CODE_FLAGS } from '../code-flags.ts';
 import { defineCommand } from '../command.ts';
 import { forEachCodeObject } from '../entries.ts';
-import { findingFormatter } from '../finding-text.ts';
+import { findingFormatter, foldRepeats } from '../finding-text.ts';
 import { type Options, splitLists } from '../flags.ts';
 import { onlyFile, readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
@@ -22,8 +23,7 @@ const FLAGS = {
   raw: { help: 'The file is bare machine code; needs --mcpu' },
   strict: { help: 'Fail on warnings too' },
   quiet: { help: 'Leave out warnings' },
-  ignore: { value: 'RULES', repeats: true, help: `Leave out some of ${RULES.join(', ')}` },
-  cautious: { help: "Also warn where LLVM inserts a guard that AMD's manuals do not ask for" },
+  ignore: { value: 'RULES', repeats: true, help: `Leave out some of ${RULES.join(', ')}, or a hazard by its name` },
   json: { help: 'Print an array of findings' },
 } as const;
 
@@ -39,22 +39,20 @@ It exits with 1 if there is an error. In source, the comment "; gfxisa-ignore RU
   isGate: () => true,
 
   async run(options, operands, output) {
-    const ignored = splitLists(options.ignore).map((rule) => rule.toLowerCase());
-    const unknown = ignored.find((name) => !RULES.some((rule) => rule === name));
-    if (unknown !== undefined) throw new UsageError(`--ignore takes ${RULES.join(', ')}; not '${unknown}'`);
+    const ignored = new Set(splitLists(options.ignore).map(ignorable));
     if (options.quiet && options.strict) throw new UsageError('--quiet hides the warnings that --strict fails on');
 
+    const isWanted = ({ rule, hazard = '', severity }: Finding): boolean =>
+      !ignored.has(rule) && !ignored.has(hazard) && !(options.quiet && severity === 'warning');
     const json = options.json && new JsonArray(output);
     const counts = { error: 0, warning: 0 };
     await findAll(onlyFile(operands), options, (name, lineOf) => {
       const format = findingFormatter(name, lineOf);
-      return (findings) => {
-        for (const finding of findings) {
-          if (ignored.includes(finding.rule) || (options.quiet && finding.severity === 'warning')) continue;
-          counts[finding.severity]++;
-          if (json) json.add([finding]);
-          else output.text(format(finding));
-        }
+      return (all) => {
+        const findings = all.filter(isWanted);
+        for (const { severity } of findings) counts[severity]++;
+        if (json) json.add(findings);
+        else for (const finding of foldRepeats(findings)) output.text(format(finding));
       };
     });
     json?.close();
@@ -67,17 +65,25 @@ It exits with 1 if there is an error. In source, the comment "; gfxisa-ignore RU
   },
 });
 
+/** A rule or a hazard, whose words may be joined by hyphens. */
+function ignorable(text: string): string {
+  const plain = (name: string): string => name.toLowerCase().replace(/[ ,-]+/g, '-');
+  const name = [...RULES, ...hazardNames()].find((each) => plain(each) === plain(text));
+  if (!name) throw new UsageError(`--ignore takes ${RULES.join(', ')} or the name of a hazard; not '${text}'`);
+  return name;
+}
+
 async function findAll(
   path: string,
   options: Options<typeof FLAGS>,
   reporterFor: (name: string, lineOf?: LineReader) => Reporter,
 ): Promise<void> {
-  const { kernel, cautious, mcpu } = options;
+  const { kernel, mcpu } = options;
   if (options.raw) {
     if (kernel !== undefined) throw new UsageError('bare machine code has no kernels for --kernel to select');
     const machine = requiredMachine(options);
     const { name, bytes } = await readInput(path);
-    return reporterFor(name)(checkBareCode(bytes, machine, requiredTarget(options), cautious));
+    return reporterFor(name)(checkBareCode(bytes, machine, requiredTarget(options)));
   }
 
   let matched = kernel === undefined;
@@ -92,12 +98,11 @@ async function findAll(
   const { source, mode, assembly, text } = await openCode(path, options);
   if (assembly) {
     const lineOf = lineReader((file) => (file === source.name ? text : readFileSync(file)));
-    reporterFor(source.name, lineOf)(checkAssembly(assembly, lineOf, { ...mode, select, cautious }));
+    reporterFor(source.name, lineOf)(checkAssembly(assembly, lineOf, { ...mode, select }));
   } else {
     const report = reporterFor(source.name);
     await forEachCodeObject(source, { mcpu, decodes: true }, (entry) => {
-      for (const findings of checkObject(entry.open(), { ...mode, select, cautious, index: entry.index }))
-        report(findings);
+      for (const findings of checkObject(entry.open(), { ...mode, select, index: entry.index })) report(findings);
     });
   }
   if (!matched) throw new InputError(`${source.name}: no kernel or function matches '${kernel}'`);

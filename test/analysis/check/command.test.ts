@@ -86,6 +86,14 @@ describe('the command', () => {
     }
   });
 
+  it('prints the warnings of one hazard once, and ignores a hazard by its name', () => {
+    const text = `${'v_cmp_eq_u32 vcc, 0, v0\nv_cndmask_b32 v0, v1, v2, vcc\n'.repeat(3)}s_endpgm`;
+    const run = (flags: string) => gfxisa(`check - --mcpu gfx942 ${flags}`, text);
+    expect(run('').stdout.match(/warning: .*/g)).toEqual([expect.stringContaining('and 2 more like it')]);
+    expect(JSON.parse(run('--json').stdout)).toHaveLength(3);
+    expect(run('--strict --ignore valu-to-lane-mask').status).toBe(0);
+  });
+
   it('gives addresses in a binary', () => {
     gfxisa(`asm ${save('k.s', SAXPY.replace(/.*s_waitcnt.*vmcnt.*\n/, ''))} -o k.co`);
     expect(gfxisa('check k.co').stdout).toMatch(/^k\.co: in saxpy .*\nk\.co:0x\w+: error: /);

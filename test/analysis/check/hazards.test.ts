@@ -14,6 +14,8 @@ const MFMA = 'v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], a[0:3]';
 const READ = 'v_accvgpr_read_b32 v4, a0';
 const SMALL = 'v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[0:3], v[4:7], a[0:3] cbsz:4 blgp:4';
 const WMMA = 'v_wmma_f32_16x16x32_f16 v[16:23], v[0:7], v[8:15], v[16:23]';
+const wmmaOf = (format: string, last: number) =>
+  `v_wmma_f32_16x16x128_f8f6f4 v[16:23], v[0:${last}], v[0:${last}], v[16:23] matrix_a_fmt:MATRIX_FMT_${format} matrix_b_fmt:MATRIX_FMT_${format}`;
 const depctr = (name: string) => `s_waitcnt_depctr depctr_${name}(0)`;
 
 describe('hazards', () => {
@@ -45,6 +47,10 @@ describe('hazards', () => {
     ['gfx1100', 'v_add_f32 v2, v0, v0;lds_param_load v0, attr0.x wait_vdst:1', depctr('va_vdst')],
     ['gfx1200', 'v_mov_b32 v0, s1;s_mov_b32 s0, 1;s_mov_b32 s2, s0', 's_wait_alu depctr_sa_sdst(0)'],
     ['gfx1250', 'v_rcp_f32 v0, v1;v_add_f32 v2, v0, v0', 'v_nop'],
+    ['gfx942', 'v_cmp_eq_u32 s[0:1], 0, v0;s_mov_b32 s0, 0;v_mov_b32 v1, s1', 's_nop 0'],
+    ['gfx1250', 'v_wmma_f32_16x16x64_fp8_fp8 v[16:23], v[0:7], v[8:15], v[16:23];v_mov_b32 v30, v16', 'v_nop'],
+    ['gfx1250', `${wmmaOf('FP4', 7)};v_mov_b32 v30, v16`, 'v_nop'],
+    ['gfx1250', `${wmmaOf('FP8', 15)};v_nop;v_nop;v_nop;v_mov_b32 v30, v16`, 'v_nop'],
     ['gfx1250', `${WMMA};v_nop;v_nop;v_mov_b32 v30, v16`, 'v_nop\nv_nop'],
   ])('%s: %s', (mcpu, program, fix) => {
     const lines = program.split(';');
@@ -65,6 +71,9 @@ describe('hazards', () => {
         .map(([d, c]) => `v_mfma_f32_16x16x16f16 a[${d}:${d + 3}], v[0:1], v[2:3], a[${c}:${c + 3}]`)
         .join(';'),
     ],
+    ['gfx942', 'v_readlane_b32 s0, v0, 0;s_and_b32 s0, s0, 0xffffff;v_mul_lo_u32 v1, v2, s0'],
+    ['gfx900', 'v_readfirstlane_b32 s4, v0;s_lshl_b32 s4, s4, 2;buffer_load_dword v0, off, s[0:3], s4'],
+    ['gfx942', 'v_add_co_u32 v0, vcc, v0, v2;v_addc_co_u32 v1, vcc, v1, v3, vcc'],
     ['gfx942', 'v_rcp_f32 v0, v1;v_rsq_f32 v2, v0'],
     ['gfx942', 'v_mov_b32_sdwa v0, v1 dst_sel:DWORD src0_sel:WORD_1;v_add_f32 v2, v0, v0'],
     ['gfx900', 's_setreg_b32 hwreg(HW_REG_MODE), s0;s_getreg_b32 s1, hwreg(HW_REG_STATUS)'],
@@ -90,11 +99,16 @@ describe('hazards', () => {
     expect(found).toMatchObject([{ missing: 5, message: expect.stringContaining('5 of 7 wait states are missing') }]);
   });
 
-  it('warns of replays unless xnack is off, and of what only LLVM guards on request', () => {
+  it('warns of replays unless xnack is off, and of what only LLVM guards', () => {
     const clause = 's_load_dword s4, s[0:1], 0;s_load_dword s0, s[2:3], 0';
     expect([fixes('gfx900', clause), fixes('gfx900:xnack-', clause)]).toEqual(['1 s_nop 0?', '']);
     const select = 'v_cmp_eq_u32 vcc, 0, v0;v_cndmask_b32 v0, v1, v2, vcc';
-    expect([fixes('gfx942', select), fixes('gfx942', select, { cautious: true })]).toEqual(['', '1 s_nop 1?']);
+    expect(fixes('gfx942', select)).toBe('1 s_nop 1?');
+    expect(findings('gfx942', select)[0].message).toContain("AMD's manual asks for none");
+    const store =
+      'global_store_dword v[0:1], v2, off;global_load_dword v3, v[4:5], off;global_load_dword v2, v[4:5], off';
+    expect([fixes('gfx942', store), fixes('gfx942:xnack-', store)]).toEqual(['2 s_nop 0?', '']);
+    expect(fixes('gfx950', 'buffer_store_dwordx4 v[4:7], off, s[0:3], s4;v_mov_b32 v5, 0')).toBe('1 s_nop 0?');
   });
 });
 
@@ -105,7 +119,7 @@ it.each(['gfx600', 'gfx803', 'gfx908', 'gfx950', 'gfx1010', 'gfx1100', 'gfx1200'
     const words = fc.sample(fc.nat(), { seed: 4, numRuns: 3000 }).map((word) => Math.imul(word, 0x9e3779b1));
     const bytes = new Uint8Array(Int32Array.from(words).buffer);
     for (const end of [0, 3, bytes.length]) {
-      const addresses = checkBareCode(bytes.subarray(0, end), machineFor(id.processor), id, true).map(
+      const addresses = checkBareCode(bytes.subarray(0, end), machineFor(id.processor), id).map(
         ({ address }) => address,
       );
       expect(addresses).toEqual(addresses.toSorted((a, b) => a - b));

@@ -5,24 +5,17 @@ import { parseMcpu } from '../../../src/model/target-id.ts';
 import '../../flow/support.ts';
 
 /** Checks instructions that are joined by `;`, with an end after them. `at` counts instructions from 0. */
-export function findings(
-  mcpu: string,
-  program: string,
-  { cautious = false, wave64 = undefined as boolean | undefined } = {},
-) {
+export function findings(mcpu: string, program: string, { wave64 = undefined as boolean | undefined } = {}) {
   const isa = target(mcpu, { wave64 });
   const words = isa.encode(`${program};s_endpgm`.replaceAll(';', '\n'));
   const offsets = isa.decode(words).map(({ offset }) => offset);
   const machine = machineFor(isa.processor, { wave64 });
-  return checkBareCode(
-    new Uint8Array(words.buffer, words.byteOffset, words.byteLength),
-    machine,
-    parseMcpu(mcpu),
-    cautious,
-  ).map((finding) => ({
-    ...finding,
-    at: offsets.indexOf(finding.address),
-  }));
+  return checkBareCode(new Uint8Array(words.buffer, words.byteOffset, words.byteLength), machine, parseMcpu(mcpu)).map(
+    (finding) => ({
+      ...finding,
+      at: offsets.indexOf(finding.address),
+    }),
+  );
 }
 
 /** `INDEX FIX` for each finding, with a `?` after a warning. */
