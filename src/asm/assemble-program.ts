@@ -1,3 +1,4 @@
+import { MAX_PASSES } from '../base/limits.ts';
 import { SHF_EXECINSTR } from '../elf/constants.ts';
 import type { Program } from '../elf/program.ts';
 import { writeObject } from '../elf/write-object.ts';
@@ -5,7 +6,6 @@ import { LinkError, link } from '../link/link.ts';
 import { Assembler, type Pass } from './assembler.ts';
 import { isNumber, whyNoNumber } from './evaluate.ts';
 import { applyPatch, type Relocation } from './fixups.ts';
-import { MAX_PASSES } from './limits.ts';
 import { ObjectBuilder } from './object.ts';
 import { type Place, positionOf } from './place.ts';
 import { withoutByteOrderMark } from './source-text.ts';

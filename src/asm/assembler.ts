@@ -1,3 +1,4 @@
+import { MAX_EXPANDED_MESSAGES, MAX_OUTPUT_BYTES } from '../base/limits.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
 import { SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS } from '../elf/constants.ts';
 import type { Expression } from '../lexer/expression.ts';
@@ -13,7 +14,6 @@ import { callMacro, MacroState } from './directives/macros.ts';
 import { assign, defineLabel } from './directives/symbols.ts';
 import { isNumber, whyNoNumber } from './evaluate.ts';
 import type { Patch } from './fixups.ts';
-import { MAX_EXPANDED_MESSAGES, MAX_OUTPUT_BYTES } from './limits.ts';
 import { LineCache } from './line-cache.ts';
 import type { Macro } from './macro.ts';
 import { diagnosticAt, mainLineOf, type Place, positionOf, Refusal } from './place.ts';

@@ -1,9 +1,9 @@
+import { MAX_EVALUATION_DEPTH } from '../base/limits.ts';
 import { type Expression, Operation } from '../lexer/expression.ts';
 import { applyBinary, applyUnary, type Integer } from '../lexer/operators.ts';
 import { MINUS, PLUS } from '../lexer/tokens.ts';
 import type { Processor } from '../model/processors.ts';
 import type { FunctionCall } from './functions.ts';
-import { MAX_EVALUATION_DEPTH } from './limits.ts';
 import { AsmSymbol, Reference } from './symbol.ts';
 
 /** `plus - minus + constant`, where the symbols are labels or undefined. With a `problem` it means nothing. */

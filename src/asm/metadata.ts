@@ -9,8 +9,8 @@ import {
   type ScalarEvent,
   YAMLException,
 } from 'js-yaml';
+import { MAX_METADATA_VALUES } from '../base/limits.ts';
 import { REQUIRED_KEYS } from '../object/metadata-keys.ts';
-import { MAX_METADATA_VALUES } from './limits.ts';
 import { ByteBuffer } from './section.ts';
 
 type Scalar = string | number | bigint | boolean | null | { readonly float: number };

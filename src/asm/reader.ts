@@ -1,6 +1,6 @@
+import { LINES_PER_RECORD, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING } from '../base/limits.ts';
 import { viewOf } from '../base/source.ts';
 import { Line } from '../lexer/line.ts';
-import { LINES_PER_RECORD, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING } from './limits.ts';
 import { type Caller, type Place, Refusal } from './place.ts';
 
 /** Whole lines, which stand in `file` from its line `line` on, or are made from those that do. */

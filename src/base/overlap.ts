@@ -1,7 +1,5 @@
+import { MAX_OVERLAP } from './limits.ts';
 import type { Slice } from './source.ts';
-
-/** How many times over the sections, entries or names of a file may cover it. Real ones do not cover it once. */
-const MAX_OVERLAP = 8;
 
 /**
  * Counts the bytes that one kind of part takes from a file. Many parts that claim the same bytes would make time and

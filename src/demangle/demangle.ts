@@ -1,6 +1,7 @@
 // Turns the symbols of the Itanium C++ ABI back into declarations, spelt as llvm-cxxfilt spells them.
+
+import { MAX_DEMANGLED_LENGTH } from '../base/limits.ts';
 import { expression } from './expressions.ts';
-import { MAX_DEMANGLED_LENGTH } from './limits.ts';
 import { moduleName, name } from './names.ts';
 import { type Grammar, NOT_MANGLED, Parser, Signature } from './parser.ts';
 import { requiresClause, templateArgument } from './templates.ts';

@@ -1,4 +1,4 @@
-import { MAX_DEMANGLE_DEPTH, MAX_DEMANGLED_LENGTH, MAX_TERMS_PER_CHARACTER } from './limits.ts';
+import { MAX_DEMANGLE_DEPTH, MAX_DEMANGLED_LENGTH, MAX_TERMS_PER_CHARACTER } from '../base/limits.ts';
 import { bracketed, commaList, Term, unexpanded } from './term.ts';
 
 /** Thrown for text that is no mangled name. It is no `Error`, whose stack trace would cost more than the parse. */

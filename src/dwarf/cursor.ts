@@ -1,11 +1,11 @@
 import { unzlibSync } from 'fflate';
 import { bytesUntilNul, readText, readU64 } from '../base/bytes.ts';
 import type { InputError } from '../base/errors.ts';
+import { MAX_DEBUG_SECTION_BYTES } from '../base/limits.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 import { ET_REL } from '../elf/constants.ts';
 import type { ElfFile, Section } from '../elf/elf-file.ts';
 import type { Relocation } from '../elf/relocations.ts';
-import { MAX_DEBUG_SECTION_BYTES } from './limits.ts';
 
 const SHF_COMPRESSED = 0x800;
 const ELFCOMPRESS_ZLIB = 1;

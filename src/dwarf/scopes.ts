@@ -1,6 +1,7 @@
 // Which unit and which function, inlined ones too, the debug entries give an address to. Sections are not told apart.
+
+import { MAX_ORIGIN_STEPS } from '../base/limits.ts';
 import { countUpTo } from '../base/search.ts';
-import { MAX_ORIGIN_STEPS } from './limits.ts';
 import { ATTRIBUTE, type DebugEntry, type Unit } from './units.ts';
 
 const FUNCTION_TAGS = [0x1d, 0x2e];

@@ -1,7 +1,8 @@
 // As much of .debug_info as source lines need: where each unit was compiled, and which code its entries cover.
+
+import { MAX_ATTRIBUTES } from '../base/limits.ts';
 import type { Cursor, DebugSections } from './cursor.ts';
 import { ADDRESS_SIZE, IMPLICIT_CONSTANT, readValue, type Value } from './forms.ts';
-import { MAX_ATTRIBUTES } from './limits.ts';
 
 export const ATTRIBUTE = {
   name: 0x03,

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { InputError } from '../base/errors.ts';
-import { MAX_UNZIPPED_BYTES, MAX_XML_BYTES } from '../spec/limits.ts';
+import { MAX_UNZIPPED_BYTES, MAX_XML_BYTES } from '../base/limits.ts';
 
 /** A piece this large unpacks to at most 16 MB, so sizes are checked as they grow, whatever the archive claims. */
 const PIECE_BYTES = 1 << 14;

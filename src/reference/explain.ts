@@ -1,5 +1,6 @@
 // Decides what a query is: a name, a line of source, or words to search for.
 import { InputError, UsageError } from '../base/errors.ts';
+import { MAX_QUERY_LENGTH } from '../base/limits.ts';
 import { nearest } from '../base/nearest.ts';
 import type { Mode } from '../codec/machine.ts';
 import { hasDescriptions, searchInstructions } from '../describe/instructions.ts';
@@ -9,7 +10,6 @@ import { namesOf, type Speaker, shortList, speakersFor } from './audience.ts';
 import { explainInstruction, holdersOf, withoutSuffix } from './explain-instruction.ts';
 import { explainLine, instructionIn } from './explain-line.ts';
 import { glossary, termsFor } from './explain-term.ts';
-import { MAX_QUERY_LENGTH } from './limits.ts';
 import type { Explanation, SearchExplanation } from './records.ts';
 import { mnemonicOf } from './rows.ts';
 

@@ -2,11 +2,11 @@
 import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type Range } from 'vscode-languageserver-types';
 import type { Finding, Place } from '../analysis/check/finding.ts';
 import type { Diagnostic as AsmDiagnostic, Span as AsmSpan } from '../asm/types.ts';
+import { MAX_DIAGNOSTICS } from '../base/limits.ts';
 import { distinct } from '../describe/meaning.ts';
 import { SHN_UNDEF } from '../elf/constants.ts';
 import { namesOf, shortList } from '../reference/audience.ts';
 import type { Assembled } from './assembled.ts';
-import { MAX_DIAGNOSTICS } from './limits.ts';
 import type { Project } from './project.ts';
 import { rangeOf, type SourceFile } from './source-file.ts';
 import { isOperation } from './statement.ts';

@@ -1,5 +1,6 @@
 // A main file with all that it includes, at one moment. What is costly is worked out when first asked for.
 import { UsageError } from '../base/errors.ts';
+import { MAX_PROJECT_FILES } from '../base/limits.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
 import type { Scope } from '../lexer/expression.ts';
 import { AT, STRING, WORD } from '../lexer/tokens.ts';
@@ -7,7 +8,6 @@ import { tableOf } from '../model/tables.ts';
 import { parseMcpu, type TargetId } from '../model/target-id.ts';
 import type { Speaker } from '../reference/audience.ts';
 import { Assembled } from './assembled.ts';
-import { MAX_PROJECT_FILES } from './limits.ts';
 import { isSymbolKey, type Mention, namesIn } from './names.ts';
 import { perFile, type SourceFile } from './source-file.ts';
 import {

@@ -1,8 +1,9 @@
 // One line of source as tokens. All columns count UTF-16 units, as editors do.
+
+import { MAX_LINE_LENGTH } from '../base/limits.ts';
 import { utf8Bytes } from '../base/output.ts';
 import { Line } from '../lexer/line.ts';
 import { COLON, COMMA, END, EQUALS, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
-import { MAX_LINE_LENGTH } from './limits.ts';
 
 export interface Span {
   readonly start: number;

@@ -1,5 +1,6 @@
 // Which processor a file is for: what it says, what the settings say, or else which ones would fit.
 import { readTriple } from '../asm/target-state.ts';
+import { MAX_FITTED_LINES } from '../base/limits.ts';
 import { countUpTo } from '../base/search.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
 import { distinct } from '../describe/meaning.ts';
@@ -9,7 +10,6 @@ import { likeliest, type Speaker, speakersFor } from '../reference/audience.ts';
 import { withoutSuffix } from '../reference/explain-instruction.ts';
 import { encoded, parseLine } from '../reference/parsed-line.ts';
 import { mnemonicOf } from '../reference/rows.ts';
-import { MAX_FITTED_LINES } from './limits.ts';
 import { perFile, type SourceFile } from './source-file.ts';
 import { isOperation, type Span, type Statement } from './statement.ts';
 

@@ -1,4 +1,6 @@
 // The code in what a user pastes. Where a line has words they are the truth, and its text is passed over.
+
+import { MAX_REPEATED_BYTES } from '../base/limits.ts';
 import { utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
@@ -6,7 +8,6 @@ import { Encoder } from '../syntax/encoder.ts';
 import type { Flow } from '../syntax/records.ts';
 import type { BranchTarget } from './decoder/records.ts';
 import { type ListedLine, labelIn, readLine, repetitionsIn, withoutColours } from './dialects.ts';
-import { MAX_REPEATED_BYTES } from './limits.ts';
 import { type Fail, readHex } from './pasted-words.ts';
 
 export interface Listing {

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { MAX_DIAGNOSTICS } from '../../src/base/limits.ts';
 import { diagnostics } from '../../src/service/diagnostics.ts';
 import { quickFixes } from '../../src/service/fixes.ts';
 import { waitHints } from '../../src/service/hints.ts';
-import { MAX_DIAGNOSTICS } from '../../src/service/limits.ts';
 import { EVERYWHERE, edit, MAIN, SAXPY } from './editor.ts';
 
 const marked = (...args) => {

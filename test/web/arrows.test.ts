@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ARROW_LANES, MAX_ARROW_ROWS } from '../../web/limits.ts';
+import { ARROW_LANES, MAX_ARROW_ROWS } from '../../src/base/limits.ts';
 import { layOutArrows } from '../../web/worker/arrows.ts';
 
 const lanesOf = (jumps, rows) => Object.fromEntries(layOutArrows(jumps, rows).map(({ from, lane }) => [from, lane]));

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { target } from '../../src/api/target.ts';
+import { MAX_GRAPH_BLOCKS } from '../../src/base/limits.ts';
 import { kindOfToken, tokenPattern } from '../../src/syntax/highlight.ts';
-import { MAX_GRAPH_BLOCKS } from '../../web/limits.ts';
 import { CodeModel } from '../../web/page/kernels/code-model.ts';
 import {
   analyseFunction,

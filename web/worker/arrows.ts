@@ -1,4 +1,4 @@
-import { ARROW_LANES, MAX_ARROW_ROWS } from '../limits.ts';
+import { ARROW_LANES, MAX_ARROW_ROWS } from '../../src/base/limits.ts';
 
 /** A branch, between two rows of a listing. */
 export interface Arrow {

@@ -1,12 +1,12 @@
 // The language server's answers for the playground's assembly, with offsets in place of lines and columns.
 import { DiagnosticSeverity, type Range } from 'vscode-languageserver-types';
+import { MAX_FIXED_COMPLAINTS } from '../../src/base/limits.ts';
 import { countUpTo } from '../../src/base/search.ts';
 import { complete } from '../../src/service/completion.ts';
 import { diagnostics } from '../../src/service/diagnostics.ts';
 import { quickFixes } from '../../src/service/fixes.ts';
 import { perFile } from '../../src/service/source-file.ts';
 import { type View, Workspace } from '../../src/service/workspace.ts';
-import { MAX_FIXED_COMPLAINTS } from '../limits.ts';
 import { type MachineChoice, machineOf } from './inspect.ts';
 
 /** In UTF-16 units from the start of the text. */

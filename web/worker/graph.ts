@@ -1,9 +1,9 @@
 // Lays out the control-flow graph of a function.
 import { Graph, layout } from '@dagrejs/dagre';
+import { MAX_BLOCK_LINES, MAX_GRAPH_BLOCKS } from '../../src/base/limits.ts';
 import { countUpTo } from '../../src/base/search.ts';
 import { NO_BLOCK } from '../../src/flow/blocks.ts';
 import { findLoops, NO_LOOP } from '../../src/flow/loops.ts';
-import { MAX_BLOCK_LINES, MAX_GRAPH_BLOCKS } from '../limits.ts';
 import { functionAt } from './current.ts';
 import type { FunctionPlace } from './files.ts';
 

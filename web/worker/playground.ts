@@ -1,8 +1,9 @@
 // Turns the playground's text, assembly or words, into instructions and complaints.
+
+import { MAX_PLAYGROUND_ROWS } from '../../src/base/limits.ts';
 import { SHF_EXECINSTR } from '../../src/elf/constants.ts';
 import { readListing } from '../../src/spec/listing.ts';
 import { decodeInstructions } from '../../src/syntax/instruction.ts';
-import { MAX_PLAYGROUND_ROWS } from '../limits.ts';
 import { type Complaint, complaintsIn, viewOfText } from './editing.ts';
 import { type Inspection, inspectAt, type MachineChoice, machineOf } from './inspect.ts';
 

@@ -1,4 +1,4 @@
-import { MAX_COMPARISONS_PER_INSTRUCTION } from './limits.ts';
+import { MAX_COMPARISONS_PER_INSTRUCTION } from '../../base/limits.ts';
 
 export const UNMATCHED = -1;
 

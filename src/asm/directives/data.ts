@@ -1,3 +1,4 @@
+import { MAX_OUTPUT_BYTES } from '../../base/limits.ts';
 import { SHF_EXECINSTR } from '../../elf/constants.ts';
 import { Operation } from '../../lexer/expression.ts';
 import type { Integer } from '../../lexer/operators.ts';
@@ -5,7 +6,6 @@ import { COMMA, END, FLOAT, INTEGER, MINUS, PLUS, STRING } from '../../lexer/tok
 import { NO_OPERATION } from '../../model/bits.ts';
 import type { Assembler } from '../assembler.ts';
 import { fits } from '../fixups.ts';
-import { MAX_OUTPUT_BYTES } from '../limits.ts';
 import type { ByteBuffer } from '../section.ts';
 import { Reference } from '../symbol.ts';
 import type { Directives } from './index.ts';

@@ -1,8 +1,9 @@
 // The directives that decide which lines are read, and those that speak to the user.
+
+import { LINES_PER_RECORD, MAX_MACRO_PARAMETERS, MAX_SUBSTITUTED_BYTES } from '../../base/limits.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { COLON, COMMA, END, EQUALS, NEWLINE } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
-import { LINES_PER_RECORD, MAX_MACRO_PARAMETERS, MAX_SUBSTITUTED_BYTES } from '../limits.ts';
 import { type Arguments, Expander, Macro } from '../macro.ts';
 import { ArgumentReader } from '../macro-arguments.ts';
 import { type Place, Refusal } from '../place.ts';

@@ -1,10 +1,10 @@
+import { MAX_OUTPUT_BYTES } from '../../base/limits.ts';
 import * as elf from '../../elf/constants.ts';
 import { relocationType } from '../../elf/relocations.ts';
 import { AT, COMMA, INTEGER, PERCENT } from '../../lexer/tokens.ts';
 import type { Word } from '../../lexer/words.ts';
 import type { Assembler } from '../assembler.ts';
 import { isNumber } from '../evaluate.ts';
-import { MAX_OUTPUT_BYTES } from '../limits.ts';
 import { mainLineOf, type Place, positionOf } from '../place.ts';
 import type { AsmSymbol } from '../symbol.ts';
 import { advanceTo, align, readAlignment } from './data.ts';

@@ -1,10 +1,10 @@
 import { UsageError } from '../../base/errors.ts';
+import { MAX_ZIP_BYTES } from '../../base/limits.ts';
 import type { Output } from '../../base/output.ts';
 import { download } from '../../node/download.ts';
 import { type InstalledSpec, installedPaths, installSpecs, specsFolder } from '../../node/installed-specs.ts';
 import { fileAt, readSpec, type SpecFile, specFilesAt, specFilesIn } from '../../node/spec-files.ts';
 import { architectureKey } from '../../spec/architectures.ts';
-import { MAX_ZIP_BYTES } from '../../spec/limits.ts';
 import { defineCommand } from '../command.ts';
 import { readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';

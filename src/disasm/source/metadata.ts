@@ -2,10 +2,10 @@
 // must be seen in its stored form, so this goes from bytes to bytes.
 
 import { hasText } from '../../base/bytes.ts';
+import { MAX_METADATA_DEPTH } from '../../base/limits.ts';
 import { Output } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
 import { REQUIRED_KEYS } from '../../object/metadata-keys.ts';
-import { MAX_METADATA_DEPTH } from './limits.ts';
 import { writeShort } from './spelling.ts';
 
 const PLAIN = /^\.?[a-z_](?:[\w.$*+ -]*[\w.$*])?$/i;

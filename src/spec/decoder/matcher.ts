@@ -1,5 +1,6 @@
 // Rows for the matcher of the built-in decoder, made from a specification's identifiers and conditions.
 import { InputError } from '../../base/errors.ts';
+import { MAX_CONDITION_CASES } from '../../base/limits.ts';
 import { matches, RowSearch } from '../../codec/row-search.ts';
 import {
   bothPatterns,
@@ -14,7 +15,6 @@ import {
 } from '../../model/bits.ts';
 import { PREFIX_SHIFT } from '../../model/table.ts';
 import { testsIn } from '../conditions.ts';
-import { MAX_CONDITION_CASES } from '../limits.ts';
 import type { InstructionEncoding, SpecInstruction, SpecModel } from '../model.ts';
 import { type Candidate, type Choice, choose } from './choice.ts';
 import { halfOf, type Layout, layoutOf, specificity, testedField } from './layout.ts';

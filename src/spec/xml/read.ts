@@ -1,4 +1,6 @@
 // AMD's schema, versions 1.0 to 1.2, to plain data. Elements that are not known here are passed over.
+
+import { MAX_ENCODINGS } from '../../base/limits.ts';
 import { MAX_WORDS } from '../../model/bits.ts';
 import type { FieldReference } from '../conditions.ts';
 import {
@@ -17,7 +19,6 @@ import {
   type SpecRange,
   trimmedWords,
 } from '../data.ts';
-import { MAX_ENCODINGS } from '../limits.ts';
 import { readExpression } from './read-conditions.ts';
 import { parseXml, type XmlElement } from './tree.ts';
 

@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { SourceError } from '../../base/errors.ts';
-import { MAX_XML_BYTES, MAX_XML_DEPTH, MAX_XML_ELEMENTS } from '../limits.ts';
+import { MAX_XML_BYTES, MAX_XML_DEPTH, MAX_XML_ELEMENTS } from '../../base/limits.ts';
 
 const NO_CHILDREN: XmlElement[] = [];
 

@@ -1,5 +1,5 @@
 // The control-flow graph.
-import { MAX_BLOCK_LINES } from '../../limits.ts';
+import { MAX_BLOCK_LINES } from '../../../src/base/limits.ts';
 import type { FunctionPlace } from '../../worker/files.ts';
 import type { BlockSize, FlowGraph, GraphBlock, GraphEdge } from '../../worker/graph.ts';
 import { clickedRegister, highlight } from '../code.ts';

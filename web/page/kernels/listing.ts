@@ -1,5 +1,5 @@
 // The rows of a listing, with its arrows and its overview.
-import { ARROW_LANES } from '../../limits.ts';
+import { ARROW_LANES } from '../../../src/base/limits.ts';
 import type { Arrow } from '../../worker/arrows.ts';
 import { clickedRegister, highlight } from '../code.ts';
 import { type Child, h, svg } from '../dom.ts';

@@ -1,6 +1,7 @@
 // Source text to show beside a listing. A page cannot open the paths that debug data names, so the user gives the files.
+
+import { MAX_SHOWN_TEXT_BYTES } from '../../../src/base/limits.ts';
 import { terminalSafe } from '../../../src/base/safe-text.ts';
-import { MAX_TEXT_BYTES } from '../../limits.ts';
 import type { SourceLines } from '../../worker/analysis.ts';
 import { type Child, h } from '../dom.ts';
 
@@ -12,7 +13,7 @@ export function baseName(path: string): string {
 }
 
 export async function addSourceFile(file: File): Promise<void> {
-  texts.set(file.name, (await file.slice(0, MAX_TEXT_BYTES).text()).split(/\r\n?|\n/));
+  texts.set(file.name, (await file.slice(0, MAX_SHOWN_TEXT_BYTES).text()).split(/\r\n?|\n/));
 }
 
 /** Nothing for an instruction that comes from no line. */

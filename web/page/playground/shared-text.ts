@@ -1,6 +1,6 @@
 // A text in a URL. A short one stays readable, and a long one is compressed.
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
-import { MAX_SHARED_CHARACTERS, MAX_TEXT_BYTES } from '../../limits.ts';
+import { MAX_SHARED_CHARACTERS, MAX_SHOWN_TEXT_BYTES } from '../../../src/base/limits.ts';
 import type { Parameters } from '../route.ts';
 
 const MAX_PLAIN_CHARACTERS = 200;
@@ -10,7 +10,9 @@ export function packText(name: string, text: string): Parameters | undefined {
   if (text.length <= MAX_PLAIN_CHARACTERS) return { [name]: text };
   const packed = btoa(strFromU8(deflateSync(strToU8(text)), true));
   const safe = packed.replaceAll('+', '-').replaceAll('/', '_').replaceAll('=', '');
-  return safe.length <= MAX_SHARED_CHARACTERS && text.length < MAX_TEXT_BYTES / 3 ? { [`${name}.z`]: safe } : undefined;
+  return safe.length <= MAX_SHARED_CHARACTERS && text.length < MAX_SHOWN_TEXT_BYTES / 3
+    ? { [`${name}.z`]: safe }
+    : undefined;
 }
 
 /** Throws if the link has been cut or damaged. */
@@ -18,7 +20,7 @@ export function unpackText(name: string, parameters: Parameters): string | undef
   const packed = parameters[`${name}.z`];
   if (packed === undefined) return parameters[name];
   const bytes = strToU8(atob(packed.replaceAll('-', '+').replaceAll('_', '/')), true);
-  const text = inflateSync(bytes, { out: new Uint8Array(MAX_TEXT_BYTES) });
-  if (text.length === MAX_TEXT_BYTES) throw new RangeError('the text is too long');
+  const text = inflateSync(bytes, { out: new Uint8Array(MAX_SHOWN_TEXT_BYTES) });
+  if (text.length === MAX_SHOWN_TEXT_BYTES) throw new RangeError('the text is too long');
   return strFromU8(text);
 }

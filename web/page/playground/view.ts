@@ -1,7 +1,8 @@
 // Assembly or words on the left, the code that they make in the middle, and one instruction of it on the right.
+
+import { MAX_PLAYGROUND_ROWS } from '../../../src/base/limits.ts';
 import { MAX_WORDS } from '../../../src/model/bits.ts';
 import { type Processor, processorNamed } from '../../../src/model/processors.ts';
-import { MAX_PLAYGROUND_ROWS } from '../../limits.ts';
 import type { MachineChoice } from '../../worker/inspect.ts';
 import type { CodeRow, Outcome } from '../../worker/playground.ts';
 import { highlight } from '../code.ts';
