@@ -1,3 +1,4 @@
+import { sameBytes } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
 import { demangle } from '../../demangle/demangle.ts';
 import { decodeUnpadded } from '../../disasm/flow-data.ts';
@@ -38,6 +39,8 @@ export interface KernelDiff {
   readonly resources: Changes;
   /** Instructions by unit. */
   readonly mix: Changes;
+  /** The symbols of the tables and variables that both versions use, and whose contents differ. */
+  readonly data: readonly string[];
   /** How many instructions. */
   readonly removed: number;
   readonly added: number;
@@ -63,9 +66,9 @@ const ROW_FIGURES = [
 const COVERED_FIELDS = /entry_byte_offset|^granulated_.*gpr_count|segment_fixed_size|^wavefront_size32|^inst_pref_size/;
 
 type Figures = Readonly<Record<string, number | null>>;
-type Comparison = Pick<KernelDiff, 'resources' | 'mix' | 'removed' | 'added' | 'hunks'>;
+type Comparison = Pick<KernelDiff, 'resources' | 'mix' | 'data' | 'removed' | 'added' | 'hunks'>;
 
-const NO_DIFFERENCE: Comparison = { resources: {}, mix: {}, removed: 0, added: 0, hunks: [] };
+const NO_DIFFERENCE: Comparison = { resources: {}, mix: {}, data: [], removed: 0, added: 0, hunks: [] };
 
 /** One function of one build. */
 interface Side extends Opened {
@@ -91,7 +94,8 @@ export async function* diffBuilds(before: Build, after: Build, options: DiffOpti
     const [old, now] = sides;
     const { name, entry } = (pair[1] ?? pair[0]) as Member;
     const comparison = old && now ? compare(align, old, now, options) : NO_DIFFERENCE;
-    const differs = comparison.hunks.length > 0 || Object.keys(comparison.resources).length > 0;
+    const differs =
+      comparison.hunks.length + comparison.data.length > 0 || Object.keys(comparison.resources).length > 0;
     yield {
       status: !old ? 'added' : !now ? 'removed' : differs ? 'changed' : 'same',
       kind: (now ?? old)?.code.descriptor ? 'kernel' : 'function',
@@ -133,7 +137,11 @@ function compare(align: Aligner, old: Side, now: Side, { exact, context = 3 }: D
     return new CodeTexts(decodeUnpadded(machineAt(code.section, code.address), bytes), bytes, code, names);
   });
   const partners = exact ? matchExactly(align, before, after) : matchRenamed(align, before, after, presetOf(old));
-  if (!hasDifferences(partners, after)) return { ...NO_DIFFERENCE, resources };
+  const data = [...after.symbols].flatMap(([name, symbol]) => {
+    const earlier = before.symbols.get(name);
+    return earlier && !sameBytes(old.names.dataOf(earlier), now.names.dataOf(symbol)) ? name : [];
+  });
+  if (!hasDifferences(partners, after)) return { ...NO_DIFFERENCE, resources, data };
 
   const [oldSize, newSize] = [before, after].map(({ code }) => ({ codeSize: code.offsets[code.count] }));
   const [oldMix, newMix] = [unitCounts(before.code), unitCounts(after.code)];
@@ -141,6 +149,7 @@ function compare(align: Aligner, old: Side, now: Side, { exact, context = 3 }: D
   return {
     resources: { ...resources, ...changesIn(oldSize, newSize) },
     mix: changesIn(oldMix, newMix, unitsIn(oldMix, newMix)),
+    data,
     removed: before.code.count - matched,
     added: after.code.count - matched,
     hunks: hunksOf(before, after, partners, context),

@@ -90,7 +90,12 @@ export class Renaming {
     const [oldUses, newUses] = [this.#blocks.code.uses(index), this.#after.uses(partner)];
     if (oldUses.length !== newUses.length) return false;
     const keepsIdleLanes = this.#liveness.keepsIdleLanes[index] === 1;
-    let agrees = this.#liveness.handedOverAt(index).every((old) => old < FIRST_VGPR || this.#reads(old, old));
+    // Calls and returns pass their values in VGPRs. Only a scalar move by index can read any SGPR.
+    const traits = this.#blocks.code.form(index)?.traits;
+    const readsAnyScalar = traits?.unit === 'SALU' && traits.indirect !== undefined;
+    let agrees = this.#liveness
+      .handedOverAt(index)
+      .every((old) => (old < FIRST_VGPR && !readsAnyScalar) || this.#reads(old, old));
     for (const access of [READ, WRITTEN]) {
       for (const [place, use] of oldUses.entries()) {
         const shift = firstOf(newUses[place]) - firstOf(use);

@@ -1,10 +1,12 @@
 // The instructions of a function as texts that hold no addresses.
+
 import { hex } from '../../disasm/hex.ts';
+import type { ElfSymbol } from '../../elf/symbols.ts';
 import { followCounter, usesCounter } from '../../flow/addresses.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
 import type { Operations } from '../../flow/operations.ts';
 import type { CodeFunction } from '../../object/functions.ts';
-import type { AddressNames } from './addresses.ts';
+import type { AddressNames, Referent } from './addresses.ts';
 
 const LAST_OPERAND = /\S+$/;
 const LITERAL = /\blit\w*\(.*?\)|\b0x[\da-f]+\b|(?<= )-?\d+(?=,|$)/;
@@ -20,6 +22,8 @@ export class CodeTexts {
   readonly texts: string[];
   /** For each instruction whose text has a `LABEL`: the offset that it stands for. */
   readonly goals = new Map<number, number>();
+  /** By name, those whose addresses the code takes. */
+  readonly symbols = new Map<string, ElfSymbol>();
 
   constructor(code: DecodedCode, bytes: Uint8Array, { section, address }: CodeFunction, names: AddressNames) {
     const known = knownTexts.get(code.operations) ?? [];
@@ -41,11 +45,12 @@ export class CodeTexts {
       relocations.delete(index);
       const isInside = !relocation && goal >= 0 && goal < end;
       if (isInside) this.goals.set(index, goal);
-      const name = relocation
+      const { name, symbol }: Referent = relocation
         ? names.ofRelocation(relocation, bias)
         : isInside
-          ? LABEL
+          ? { name: LABEL }
           : names.ofAddress(section, address + goal);
+      if (symbol) this.symbols.set(symbol.name, symbol);
       this.texts[index] = this.texts[index].replace(operand, () => (isInside ? name : `<${name}>`));
     };
     for (let index = 0; index < code.count; index++) {

@@ -40,6 +40,11 @@ describe('renaming', () => {
     expect(await compare(source('v_mov_b32 v4, s0'), source('v_mov_b32 v4, s1'))).toHaveLength(1);
   });
 
+  it('counts where a move by index may read the register', async () => {
+    const indexed = (register: string) => source(`s_mov_b32 ${register}, 1`, 's_movrels_b32 s5, s8');
+    expect(await compare(indexed('s9'), indexed('s12'))).toHaveLength(1);
+  });
+
   it('counts where the next round of a loop, or a lane that was off, gets another value', async () => {
     const loop = (next: number) =>
       source('v_mov_b32 v1, 0', 'again:', `v_add_u32 v${next}, 1, v1`, 's_cbranch_scc0 again');
@@ -78,6 +83,21 @@ describe('renaming', () => {
       },
     );
     await fc.assert(property, { seed: 1, numRuns: 50 });
+  });
+});
+
+describe('data', () => {
+  const reader = (table: string, padding = 0) =>
+    `${source('s_getpc_b64 s[4:5]', 's_add_u32 s4, s4, table@rel32@lo+4', 's_addc_u32 s5, s5, table@rel32@hi+12')}
+    table: .long ${table}\n.space ${padding}\nunused: .long ${padding}`;
+
+  it('counts where a table that the code uses has other contents', async () => {
+    expect(await compare(reader('1, 2'), reader('1, 3'))).toMatchObject([{ status: 'changed', data: ['table'] }]);
+    expect(gfxisa(`diff ${save('t.s', reader('1'))} ${save('t.co', assemble(reader('2')))}`).status).toBe(1);
+  });
+
+  it('does not count where only padding or unused data differs', async () => {
+    expect(await compare(reader('1, 2'), reader('1, 2', 64))).toEqual([]);
   });
 });
 

@@ -50,6 +50,11 @@ function drawChanges(title: string, changes: Changes): Child {
   return rows.length > 0 && section(title, h('table.grid', rows));
 }
 
+function drawData(symbols: readonly string[]): Child {
+  const names = symbols.map((symbol) => h('p.full-name.mono', terminalSafe(symbol)));
+  return names.length > 0 && section('Data with other contents', names);
+}
+
 function drawLine({ before, after, isChanged }: PairedLine): HTMLElement {
   if (!before && !after) return h('div.gap', '⋯');
   const half = (side: PairedLine['before'], change: string, sign: string): HTMLElement =>
@@ -101,7 +106,11 @@ export class ChangesPane {
     const name = row && section('Name', h('p.full-name.mono', terminalSafe(row.demangled)));
     fill(
       this.#figures,
-      row && [drawChanges('Resources', row.resources), drawChanges('Instructions by unit', row.mix)],
+      row && [
+        drawChanges('Resources', row.resources),
+        drawChanges('Instructions by unit', row.mix),
+        drawData(row.data),
+      ],
       name,
     );
     this.#load();
