@@ -13,7 +13,7 @@ export const MODIFIER_WORDS: Readonly<Record<string, string>> = {
     'The first entry lets inactive lanes be read (`fi`). The second gives zero to a lane that has nothing to read (`bound_ctrl`).',
   scale_op_sel: 'Together, `op_sel_hi` (high bit) and `op_sel` (low bit) pick the byte of each register of scales.',
   neg_lo:
-    'Negates the sources of the low half of the result. For integers of either signedness, a set entry makes that source signed.',
+    'Negates the sources of the low half of the result. For integers of either signedness, a set entry makes that source signed. For matrices of floats, it negates the low halves of A and B, and all of C.',
   neg_hi:
     'Negates the sources of the high half of the result. For matrix C, and the addend of a dot product of 8-bit floats, a set entry takes absolute values.',
   neg: 'Negates matrices A, B and C, with an entry for each.',

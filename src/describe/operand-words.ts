@@ -106,6 +106,8 @@ export const ENCODING_WORDS: Readonly<Record<string, string>> = {
   VOPC: 'Vector comparisons, in one word.',
   VOP3: 'Vector ALU instructions in two words, with up to three sources and with input and output modifiers.',
   VOP3P: 'Packed, mixed-precision, dot-product and matrix instructions.',
+  VOPD: 'Two vector instructions that issue together, written `first :: second`. Wave32 only.',
+  VOPD3: 'A pair like those of VOPD, in three words, which allows three sources and negation, but no literal.',
   VOPDX: 'The first of two vector instructions that issue together, written `first :: second`. Wave32 only.',
   VOPDY: 'The second of two vector instructions that issue together, written `first :: second`. Wave32 only.',
   VOPD3X: 'The first of a pair in three words, which allows three sources and negation, but no literal.',
@@ -137,6 +139,10 @@ const FAMILY_WORDS: Readonly<Record<string, string>> = {
 };
 
 export const TYPE_PATTERN = /^(bf|fp|[fiub])\d+(x\d+)?$/;
+
+/** Of all that looks like a type, what has a width that some operand has. */
+export const REAL_TYPE_PATTERN =
+  /^(b(96|128|160|192|256|512|1024)|(f(16|32|64)|bf(6|8|16)|fp[468]|[iu](4|8|16|24|32|64)|b(4|8|16|32|64))(x\d{1,3})?)$/;
 
 /** `4 × 16-bit float`. */
 export function typeWords(name: string, wave64: boolean): string {

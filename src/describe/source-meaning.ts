@@ -2,7 +2,7 @@
 import type { Form } from '../codec/form.ts';
 import { usageOf } from '../codec/usage.ts';
 import { readField, type Words } from '../model/bits.ts';
-import { VGPR } from '../operands/register-file.ts';
+import { VGPR, WIDE_LITERAL } from '../operands/register-file.ts';
 import type { Source } from '../operands/source.ts';
 import { counted, listed, type NamedValue, sentence } from './meaning.ts';
 import { namesIn } from './modifier-meanings.ts';
@@ -92,6 +92,7 @@ export function sourceOffer(source: Source): OperandOffer {
 
 function literalWords(source: Source, words: Words): string {
   const { family, elementBits, elements } = source.type;
+  if (source.code(words) === WIDE_LITERAL) return 'a literal, in two words of its own';
   if (family !== 'f' || elementBits !== 32 || elements !== 1) return 'a literal, in a word of its own';
   const value = new Float32Array(Int32Array.of(readField(words, source.spec.fields.literal ?? [])).buffer)[0];
   return `a literal, in a word of its own, worth ${Number(value.toPrecision(8))}`;

@@ -7,7 +7,7 @@ import { entriesOf } from '../describe/modifier-entries.ts';
 import { entryText, modifierReading } from '../describe/modifier-meanings.ts';
 import { operandReading, operandSummary, plainRole, waitWords } from '../describe/operand-meanings.ts';
 import type { Scope } from '../lexer/expression.ts';
-import { END } from '../lexer/tokens.ts';
+import { AT, END, WORD } from '../lexer/tokens.ts';
 import { Encoder } from '../syntax/encoder.ts';
 import { registersOf, usedOperands } from '../syntax/operand-info.ts';
 import { likeliest, namesOf, type Speaker } from './audience.ts';
@@ -34,16 +34,19 @@ export function instructionIn(line: string): string {
 const LABELS: Scope = {
   read(line) {
     line.at++;
+    while (line.kind() === AT && line.nextKind() === WORD) line.at += 2;
     return { depth: 0 };
   },
   resolve: (line, _, token) => line.fail('this needs a number', token),
   defines: () => false,
 };
 
-/** With no symbols at hand, only a branch may name one: anywhere else an unknown word is more likely a slip. */
+/** With no symbols at hand, only a branch or a relocation may name one: any other unknown word is likely a slip. */
 function parseAlone(machine: Machine, text: string): ParsedLine | undefined {
   const parsed = parseLine(machine, text, LABELS);
-  return parsed?.fixup?.kind === 'literal' ? undefined : parsed;
+  return parsed?.fixup?.kind === 'literal' && !parsed.line.kinds.slice(0, parsed.line.kinds.indexOf(END)).includes(AT)
+    ? undefined
+    : parsed;
 }
 
 function partsOf(machine: Machine, source: string, parsed: ParsedLine): LinePart[] {

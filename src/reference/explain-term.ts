@@ -8,10 +8,10 @@ import { MODIFIER_ALIASES, MODIFIER_WORDS } from '../describe/modifier-words.ts'
 import { operandMeaning } from '../describe/operand-meanings.ts';
 import {
   ENCODING_WORDS,
+  REAL_TYPE_PATTERN,
   ROLE_WORDS,
   SOURCE_WORDS,
   TAG_WORDS,
-  TYPE_PATTERN,
   typeWords,
 } from '../describe/operand-words.ts';
 import {
@@ -180,9 +180,7 @@ export function termsFor(speakers: readonly Speaker[], written: string): Term[] 
     ...everywhere(
       'type',
       name,
-      TYPE_PATTERN.test(name) && name.length < 10
-        ? `The type of an operand that holds: ${typeWords(name, true)}.`
-        : undefined,
+      REAL_TYPE_PATTERN.test(name) ? `The type of an operand that holds: ${typeWords(name, true)}.` : undefined,
     ),
     ...everywhere('encoding', upper, entryOf(ENCODING_WORDS, upper)),
   ];

@@ -5,7 +5,7 @@ import { nearest } from '../base/nearest.ts';
 import type { Mode } from '../codec/machine.ts';
 import { hasDescriptions, searchInstructions } from '../describe/instructions.ts';
 import { distinct } from '../describe/meaning.ts';
-import type { Processor } from '../model/processors.ts';
+import { type Processor, processorNamed } from '../model/processors.ts';
 import { namesOf, type Speaker, shortList, speakersFor } from './audience.ts';
 import { explainInstruction, holdersOf, withoutSuffix } from './explain-instruction.ts';
 import { explainLine, instructionIn } from './explain-line.ts';
@@ -84,6 +84,17 @@ function refuseForeign(speaker: Speaker, name: string, isOneWord: boolean): void
   }
 }
 
+/** Queries that another command answers. */
+function refuseMisdirected(text: string): void {
+  if (/^((0x)?[\da-f]{8}([\s,]+|$))+$/i.test(text)) {
+    throw new InputError(`this looks like machine code; try 'gfxisa decode ${text} --mcpu TARGET'`);
+  }
+  const target = processorNamed(text.toLowerCase())?.name;
+  if (target) {
+    throw new InputError(`${target} is a target; try 'gfxisa targets --mcpu ${target}' or 'gfxisa syntax ${target}'`);
+  }
+}
+
 export function explain(query: string, only: Processor | undefined, mode: Mode): Explanation {
   if (query.length > MAX_QUERY_LENGTH) throw new InputError(`the text is longer than ${MAX_QUERY_LENGTH} characters`);
   const text =
@@ -108,5 +119,6 @@ export function explain(query: string, only: Processor | undefined, mode: Mode):
     if (knowing.length && (first.includes('_') || text.includes(','))) return explainLine(knowing, query, mode);
   }
   if (only && (isOneWord || first.includes('_'))) refuseForeign(speakers[0], first, isOneWord);
-  return search(speakers, query.trim(), first);
+  refuseMisdirected(text);
+  return search(speakers, query.trim(), first.replace(/\*$/, ''));
 }

@@ -113,7 +113,7 @@ function registerBlocks({ processor, table: own }: Machine): Block[] {
   );
 }
 
-export function titleOf(machine: Machine, base: Machine | undefined): string {
+function titleOf(machine: Machine, base: Machine | undefined): string {
   const { name, architecture } = machine.processor;
   return `Syntax of ${name}${base ? ` since ${base.processor.name}` : ''}: ${architecture.title}`;
 }

@@ -61,6 +61,15 @@ describe('a name', () => {
 });
 
 describe('a line', () => {
+  it('may hold a relocation, as compiler output does', () => {
+    expect(said('s_add_u32 s2, s2, table@rel32@lo+4', 'gfx900')['table@rel32@lo+4']).toContain('linker');
+    expect(() => explain('s_add_u32 s2, s2, table')).toThrow('table');
+  });
+
+  it('tells a literal of 64 bits from one of 32', () => {
+    expect(said('v_add_f64 v[0:1], 1.234567, v[2:3]', 'gfx1250')['1.234567']).toContain('two words');
+  });
+
   it('has its parts where they were written', () => {
     const line = '\ufeffnext:\tglobal_load_dword v1, v[2:3], off offset:-8 sc1 nt ; é\r\n';
     const { parts } = explain(line, { mcpu: 'gfx942' });
@@ -128,6 +137,21 @@ describe('a line', () => {
 });
 
 describe('other words', () => {
+  it('are a type only where some operand has such a width', () => {
+    const kinds = (names) => names.map((name) => explain(name).kind);
+    expect(kinds(['bf16x8', 'u24', 'b128', 'fp4', 'vopd'])).toEqual(Array(5).fill('term'));
+    expect(kinds(['f7', 'u999', 'b3x77'])).toEqual(Array(3).fill('search'));
+  });
+
+  it('lead to another command where they are machine code or a target', () => {
+    expect(() => explain('BF810000')).toThrow('gfxisa decode BF810000');
+    expect(() => explain('GFX942')).toThrow('gfxisa syntax gfx942');
+  });
+
+  it('may end in a star', () => {
+    expect(explain('v_bcnt_*').suggestions).toContain('v_bcnt_u32_b32');
+  });
+
   it('search the descriptions', () => {
     expect(explain('population count').results.map(({ name }) => name)).toContain('v_bcnt_u32_b32');
   });
