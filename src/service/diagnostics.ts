@@ -38,7 +38,7 @@ const baseName = (uri: string): string => {
 };
 
 /** The code of a line, without its labels and comments. */
-export function statementSpot(file: SourceFile, line: number): Spot {
+function statementSpot(file: SourceFile, line: number): Spot {
   const { tokens, text } = file.statement(line);
   return { file, range: rangeOf(line, { start: tokens[0]?.start ?? 0, end: tokens.at(-1)?.end ?? text.length }) };
 }

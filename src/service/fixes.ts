@@ -1,7 +1,7 @@
 // Quick fixes: insert the wait or the s_nop, mend the spelling, name the target.
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver-types';
 import { nearest } from '../base/nearest.ts';
-import { distinct } from '../describe/meaning.ts';
+import { distinct, listed } from '../describe/meaning.ts';
 import { WORD } from '../lexer/tokens.ts';
 import { speakersFor } from '../reference/audience.ts';
 import { holdersOf, withoutSuffix } from '../reference/explain-instruction.ts';
@@ -33,7 +33,8 @@ function insertion(fix: string, { file, range: { start } }: Spot, shown: Spot): 
   const lines = fix.split('\n');
   const where = shown.file === file && shown.range.start.line === start.line ? '' : ' in the macro or included file';
   const edit = { range: { start, end: start }, newText: lines.map((line) => line + file.lineEnd + indent).join('') };
-  return { title: `Insert ${lines.join('; ')}${where}`, file, edit, isPreferred: true };
+  const what = lines.length > 1 && distinct(lines).length === 1 ? `${lines[0]} ${lines.length} times` : listed(lines);
+  return { title: `Insert ${what}${where}`, file, edit, isPreferred: true };
 }
 
 /** What another generation's mnemonic is called on this one. */

@@ -11,7 +11,7 @@ import { rangeOf } from './source-file.ts';
 import { spanAt } from './statement.ts';
 import type { View } from './workspace.ts';
 
-export const locationOf = (mention: Mention): Location => mention.file.locate(mention.line, mention);
+const locationOf = (mention: Mention): Location => mention.file.locate(mention.line, mention);
 
 /** The name at a position, if anything defines it. */
 export function mentionAt({ file, project }: View, { line, character }: Position): Mention | undefined {

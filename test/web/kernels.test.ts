@@ -15,6 +15,7 @@ import {
 } from '../../web/worker/methods.ts';
 import { sourceOf } from '../../web/worker/sources.ts';
 import { buildCodeObject } from '../support/code-object-builder.ts';
+import { kernelSource } from '../support/kernel-source.ts';
 import { functionsIn, open } from './support.ts';
 
 const BUNDLE = readFileSync('examples/kernels.hipfb');
@@ -121,4 +122,11 @@ test('reads in any order give the bytes of the file', () => {
     expect(Buffer.compare(source.read(offset, expected.length), expected)).toBe(0);
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('a source file has the lines that the command shows for it', async () => {
+  const source = kernelSource('gfx900', { body: ['.file 1 "k.cl"', '.loc 1 7', 'v_nop'] });
+  await open('main', Buffer.from(source), 'k.s');
+  const analysis = await analyseFunction({ object: 0, index: 0 });
+  expect([analysis.source?.paths, analysis.source?.lines[0]]).toEqual([['k.cl'], 7]);
 });

@@ -13,15 +13,15 @@ vi.stubGlobal(
   },
 );
 
-export async function collect(steps) {
+async function collect(steps) {
   const all = [];
   for await (const step of steps) all.push(step);
   return { items: all.flatMap(({ items }) => items), problems: all.flatMap(({ problem }) => problem ?? []) };
 }
 
 /** Opens bytes as the worker opens a `File`, and returns their targets. */
-export function open(slot, bytes) {
-  const file = { name: 'file', size: bytes.length, slice: (start, end) => new Uint8Array(bytes.subarray(start, end)) };
+export function open(slot, bytes, name = 'file') {
+  const file = { name, size: bytes.length, slice: (start, end) => new Uint8Array(bytes.subarray(start, end)) };
   return collect(openFile(slot, file));
 }
 

@@ -1,9 +1,12 @@
 // What is found out about a function after its listing is on screen. All is by the numbers of its instructions.
+
 import { checkObject } from '../../src/analysis/check/check-object.ts';
 import type { Finding } from '../../src/analysis/check/finding.ts';
 import { type KernelDetails, kernelDetails } from '../../src/analysis/kernels/details.ts';
 import { type InstructionMix, instructionMix } from '../../src/analysis/kernels/mix.ts';
 import { type KernelRow, kernelRowMaker, type Launch } from '../../src/analysis/kernels/rows.ts';
+import { linesOfAssembly } from '../../src/disasm/assembly-lines.ts';
+import type { LineFinder } from '../../src/disasm/views.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
 import { Liveness } from '../../src/flow/liveness.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
@@ -12,7 +15,7 @@ import { kernelMetadata } from '../../src/object/metadata.ts';
 import type { Selector } from '../../src/object/select-names.ts';
 import { functionAt, type OpenFunction } from './current.ts';
 import { messageOf } from './errors.ts';
-import type { FunctionPlace } from './files.ts';
+import { assemblies, type FunctionPlace } from './files.ts';
 
 export interface PlacedFinding extends Pick<Finding, 'severity' | 'rule' | 'message' | 'fix'> {
   readonly index: number;
@@ -47,10 +50,11 @@ export interface Analysis {
   readonly sourceProblem: string | undefined;
 }
 
-const lineTables = new WeakMap<CodeObject, LineTable>();
+const lineTables = new WeakMap<CodeObject, LineFinder>();
 
-function sourceLinesOf({ home: { object }, code, decoded }: OpenFunction): SourceLines | undefined {
-  const table = lineTables.get(object) ?? new LineTable(object);
+function sourceLinesOf({ home: { entry, object }, code, decoded }: OpenFunction): SourceLines | undefined {
+  const assembly = assemblies.get(entry);
+  const table = lineTables.get(object) ?? (assembly ? linesOfAssembly(assembly, object) : new LineTable(object));
   lineTables.set(object, table);
   const paths = new Map<string, number>();
   const [files, lines] = [new Int32Array(decoded.count), new Int32Array(decoded.count)];

@@ -3,7 +3,7 @@ import { type KernelRow, kernelRowMaker } from '../../src/analysis/kernels/rows.
 import { loadZlib } from '../../src/api/zlib.ts';
 import { loadZstd } from '../../src/api/zstd.ts';
 import { assembleProgram } from '../../src/asm/assemble-program.ts';
-import type { Diagnostic } from '../../src/asm/types.ts';
+import type { Assembly, Diagnostic } from '../../src/asm/types.ts';
 import { InputError } from '../../src/base/errors.ts';
 import { type ByteSource, memorySource, Slice } from '../../src/base/source.ts';
 import { demangle } from '../../src/demangle/demangle.ts';
@@ -42,15 +42,19 @@ export interface Step<Item> {
 
 const files = new Map<Slot, Entry[]>();
 
+/** What made the entries that came from source. */
+export const assemblies = new WeakMap<Entry, Assembly>();
+
 const ASSEMBLY_NAME = /\.(s|asm|amdgcn)$/i;
 
 /** Source becomes a code object, and any other file stays as it is. */
-function assembled(source: ByteSource): ByteSource {
+function assembled(source: ByteSource): { source: ByteSource; assembly?: Assembly } {
   const { name } = source;
   const file = new Slice(source);
-  if (!ASSEMBLY_NAME.test(name) || isContainer(file.peek(0, HEAD_SIZE))) return source;
-  const { bytes, diagnostics } = assembleProgram({ name, bytes: file.read() });
-  if (bytes) return memorySource(bytes, name);
+  if (!ASSEMBLY_NAME.test(name) || isContainer(file.peek(0, HEAD_SIZE))) return { source };
+  const assembly = assembleProgram({ name, bytes: file.read() }, { map: true });
+  const { bytes, diagnostics } = assembly;
+  if (bytes) return { source: memorySource(bytes, name), assembly };
   const { line, column, message } = diagnostics.find(({ severity }) => severity === 'error') as Diagnostic;
   throw new InputError(`${name}:${line}:${column}: ${message}`);
 }
@@ -60,9 +64,9 @@ export async function* openFile(slot: Slot, origin: FileOrigin): AsyncGenerator<
   const entries: Entry[] = [];
   files.set(slot, entries);
   try {
-    for await (const entry of findEntries(assembled(sourceOf(origin)), {
-      decompressors: { zlib: loadZlib, zstd: loadZstd },
-    })) {
+    const { source, assembly } = assembled(sourceOf(origin));
+    for await (const entry of findEntries(source, { decompressors: { zlib: loadZlib, zstd: loadZstd } })) {
+      if (assembly) assemblies.set(entry, assembly);
       entries.push(entry);
       yield { items: [entry.targetName], done: entry.fileOffset / origin.size };
     }

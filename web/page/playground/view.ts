@@ -25,6 +25,8 @@ type Input = 'asm' | 'words';
 /** Browsers refuse to change the URL at the pace of typing. */
 const REMEMBER_MILLISECONDS = 350;
 const COPIED_MILLISECONDS = 1500;
+/** The rare instruction with more words pushes its own text aside, and not that of all rows. */
+const ALIGNED_WORDS = 3;
 
 export class PlaygroundView implements View {
   readonly element: HTMLElement = h('section.view.playground');
@@ -162,6 +164,8 @@ export class PlaygroundView implements View {
     this.#wave.value = machine.wave64 ? '64' : '32';
     this.#wave.element.hidden = this.#processor.waveSizes.length === 1;
     this.#rows = rows;
+    const mostWords = rows.reduce((most, { words }) => Math.max(most, words.length), 0);
+    this.element.style.setProperty('--words', String(Math.min(Math.max(mostWords, 2), ALIGNED_WORDS)));
     this.#list.refresh(rows.length);
     this.#editor.mark(complaints);
     fill(this.#complaints, drawComplaints(this.#editor, complaints));
