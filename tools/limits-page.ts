@@ -14,9 +14,10 @@ function amount(name: string, value: number): string {
 }
 
 const source = readFileSync(new URL('../src/base/limits.ts', import.meta.url), 'utf8');
+const values = new Map(Object.entries(limits));
 let page = INTRODUCTION;
 for (const [, heading, comment, name] of source.matchAll(/\n\/\/ (.*)\n\n|\/\*\*\s(.*)\s\*\/\s+export const (\w+)/g)) {
   if (heading) page += `\n## ${heading}\n\n| what | limit |\n| - | - |\n`;
-  else page += `| ${comment} | ${amount(name, limits[name as keyof typeof limits])} |\n`;
+  else page += `| ${comment} | ${amount(name, values.get(name) as number)} |\n`;
 }
 process.stdout.write(page);

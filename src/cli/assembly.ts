@@ -1,4 +1,5 @@
 // What the commands that assemble share.
+import { statSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { assembleProgram, formatDiagnostic } from '../asm/assemble-program.ts';
 import type { Assembly, ProgramOptions, SourceFile } from '../asm/types.ts';
@@ -84,4 +85,14 @@ export function saveAssembly(assembly: Assembly, path: string): ExitStatus {
     });
   }
   return EXIT.fine;
+}
+
+/** Refuses an output that would take the place of its own source. */
+export function protectSource(source: string, output: string): void {
+  const [from, to] = [source, output].map(
+    (path) => path !== '-' && statSync(path, { throwIfNoEntry: false, bigint: true }),
+  );
+  if (from && to && from.isFile() && from.ino === to.ino && from.dev === to.dev) {
+    throw new UsageError(`the output ${output} is the source file`);
+  }
 }

@@ -17,6 +17,13 @@ describe('mc', () => {
     });
   });
 
+  it.each(['mc -mcpu=gfx900', 'asm --mcpu gfx900'])('%s does not write over its source', (command) => {
+    const path = save('own.s', 's_endpgm\n');
+    const { status, stderr } = gfxisa(`${command} ${path} -o ${path}`);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('is the source file') });
+    expect(readFileSync(path, 'utf8')).toBe('s_endpgm\n');
+  });
+
   it('reports every error, with its line and a caret', () => {
     const { status, stdout, stderr } = gfxisa('mc -mcpu=gfx900', '\tnonsense\ns_endpgm\nloop: .err\n');
     expect({ status, stdout }).toEqual({ status: 1, stdout: '\ts_endpgm\nloop:\n' });

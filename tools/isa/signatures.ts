@@ -42,7 +42,9 @@ export class Signatures {
         if (!definitions.has(name)) throw new Error(`${place}: $${name} is not defined`);
         return definitions.get(name) as string;
       });
-    const files = readdirSync(`${ISA_FOLDER}instructions`).sort();
+    const files = readdirSync(`${ISA_FOLDER}instructions`)
+      .filter((file) => file.endsWith('.isa'))
+      .sort();
     for (const { place, head, body } of files.flatMap((file) => readStatements(`instructions/${file}`))) {
       const [left, right = ''] = expand([...head, ...body.flat(), ''].join(' '), place).split(' = ');
       const words = left.trim().split(' ');

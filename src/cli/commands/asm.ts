@@ -1,5 +1,5 @@
 import { UsageError } from '../../base/errors.ts';
-import { assembleOnce, programOptions, SOURCE_FLAGS, saveAssembly } from '../assembly.ts';
+import { assembleOnce, programOptions, protectSource, SOURCE_FLAGS, saveAssembly } from '../assembly.ts';
 import { defineCommand } from '../command.ts';
 import { onlyFile, readTextInput } from '../input.ts';
 import { TARGET_FLAGS } from '../target-flags.ts';
@@ -24,6 +24,7 @@ The target is the one that the source names, unless --mcpu gives it.`,
     if (options.output === undefined)
       throw new UsageError('an output file is needed: -o OUT, or -o - for standard output');
     if (options.c && options.raw) throw new UsageError('give either -c or --raw');
+    protectSource(file, options.output);
     const format = options.raw ? 'raw' : options.c ? 'relocatable' : 'loadable';
     const settings = { ...programOptions(options), format } as const;
     const source = await readTextInput(file, "; 'gfxisa disasm --source' makes source of a code object");

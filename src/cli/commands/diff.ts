@@ -4,6 +4,7 @@ import type { DiffLine } from '../../analysis/diff/code-diff.ts';
 import { type Changes, diffBuilds, type KernelDiff } from '../../analysis/diff/diff.ts';
 import { UsageError } from '../../base/errors.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
+import { demangle } from '../../demangle/demangle.ts';
 import { hex } from '../../disasm/hex.ts';
 import type { Entry } from '../../object/entry.ts';
 import { CODE_FLAGS } from '../code-flags.ts';
@@ -24,9 +25,9 @@ type Paint = (status: KernelDiff['status'], text: string) => string;
 export const run = defineCommand({
   name: 'diff',
   usage: 'BEFORE AFTER [options]',
-  about: `Compares the kernels and functions of two files by name: their resources, instruction mix and instructions.
-Addresses and renamed registers do not count. Exits with 1 if anything differs. Each file is source, a code object, an
-offload bundle or a host binary.`,
+  about: `Compares the kernels and functions of two files by name: their resources, instruction mix, instructions and the
+tables that they use. Addresses and renamed registers do not count. Exits with 1 if anything differs. Each file is source,
+a code object, an offload bundle or a host binary.`,
   flags: {
     ...CODE_FLAGS,
     kernel: { value: 'PATTERN', help: 'Only these kernels or functions: a name, part of one, or a name with *' },
@@ -95,6 +96,7 @@ function formatDiff(found: KernelDiff, paint: Paint): string {
   const heading = `${paint(status, `${status} ${kind}`)} ${terminalSafe(demangled)} (${target})\n`;
   if (status !== 'changed') return `${heading}\n`;
   const counts = removed + added > 0 ? `  instructions: ${removed} removed, ${added} added\n` : '';
+  const data = found.data.length > 0 ? `  data: ${terminalSafe(found.data.map(demangle).join(', '))}\n` : '';
   const hunks = found.hunks.map((lines) => formatHunk(lines, paint)).join('');
-  return `${heading}${formatChanges('resources', found.resources)}${formatChanges('mix', found.mix)}${counts}${hunks}\n`;
+  return `${heading}${formatChanges('resources', found.resources)}${formatChanges('mix', found.mix)}${data}${counts}${hunks}\n`;
 }

@@ -5,7 +5,7 @@ import { machineFor } from '../../codec/machine.ts';
 import { formatTargetId, type TargetId } from '../../model/target-id.ts';
 import { replaceFile } from '../../node/replace-file.ts';
 import { descriptorSink, STDERR, STDOUT } from '../../node/stdio.ts';
-import { assembleOnce, programOptions, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
+import { assembleOnce, programOptions, protectSource, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
 import { defineCommand } from '../command.ts';
 import type { Options } from '../flags.ts';
 import { onlyFile, readTextInput } from '../input.ts';
@@ -45,6 +45,7 @@ Options take one dash or two.`,
     const machine = machineFor(processor, llvmMode(processor, readMode(options)));
     const source = await readTextInput(operands.length > 0 ? onlyFile(operands) : '-');
     const { o: path = '-', triple, 'amdhsa-code-object-version': version } = options;
+    protectSource(operands[0] ?? '-', path);
     const settings = {
       ...programOptions(options),
       mode: { wave64: machine.wave64, halves: machine.halves },

@@ -141,7 +141,8 @@ async function extractBeside(source: ByteSource, mcpu: string | undefined, outpu
   const counts = new Map<string, number>();
   await forEachEntry(source, mcpu, (entry) => {
     if (isWholeFile(source, entry)) return;
-    const target = entry.target ? entry.targetName : fileNameSafe(entry.targetName);
+    // On Windows, a colon in a file's name would start a hidden stream.
+    const target = entry.target && process.platform !== 'win32' ? entry.targetName : fileNameSafe(entry.targetName);
     const number = counts.get(target) ?? 0;
     counts.set(target, number + 1);
     const path = `${source.name}.${number}.hipv4-amdgcn-amd-amdhsa--${target}`;
