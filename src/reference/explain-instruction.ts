@@ -1,3 +1,4 @@
+import { groupsOf } from '../base/lists.ts';
 import { counterModelOf, queuesOf } from '../codec/counters.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
@@ -10,7 +11,7 @@ import { likeliest, namesOf, type Speaker } from './audience.ts';
 import { instanceOf } from './instances.ts';
 import { encoded } from './parsed-line.ts';
 import type { Effects, InstructionExplanation, InstructionVariant } from './records.ts';
-import { formInfo, groupBy, mnemonicOf, type Row, rowsOf } from './rows.ts';
+import { formInfo, mnemonicOf, type Row, rowsOf } from './rows.ts';
 
 const SUFFIX = /_(e64_dpp|e32|e64|dpp|sdwa)$/;
 
@@ -23,7 +24,7 @@ export function descriptionOf({ table }: Machine, mnemonic: string): Instruction
 /** Of any of the forms: an atomic operation has one that returns a value and one that does not. */
 export function effectsOf(machine: Machine, forms: readonly Form[], words?: Words): Effects {
   const uses = forms.flatMap((form) => implicitUses(machine, form, words ?? form.template()));
-  const queues = groupBy(
+  const queues = groupsOf(
     forms.flatMap((form) => queuesOf(machine, form, words)),
     ({ counter }) => counter,
   );
@@ -133,7 +134,7 @@ function likeness({ table, processor }: Machine, mnemonic: string): string {
 
 export function explainInstruction(speakers: readonly Speaker[], name: string): InstructionExplanation | undefined {
   const holders = holdersOf(speakers, withoutSuffix(name));
-  const groups = groupBy(holders, ({ speaker: { machine }, mnemonic }) =>
+  const groups = groupsOf(holders, ({ speaker: { machine }, mnemonic }) =>
     holders.length > 1 ? likeness(machine, mnemonic) + descriptionOf(machine, mnemonic)?.summary : '',
   );
   const variants = groups.flatMap((group) => {

@@ -1,4 +1,5 @@
 // Names that are no instruction: operands, modifiers, registers, counters and symbolic values.
+import { groupsOf } from '../base/lists.ts';
 import { counterModelOf } from '../codec/counters.ts';
 import type { Machine } from '../codec/machine.ts';
 import { distinct, entryOf, sentence } from '../describe/meaning.ts';
@@ -28,7 +29,6 @@ import { MODIFIER_KINDS, OPERAND_KINDS } from '../operands/kinds.ts';
 import { namesOf, type Speaker } from './audience.ts';
 import { ROLE_NAMES } from './notation.ts';
 import type { Term } from './records.ts';
-import { groupBy } from './rows.ts';
 
 /** The parts of a table that have `word` as a role, name or field. No form is made for this. */
 function partsMentioning({ table }: Machine, word: string): { index: number; spec: PartSpec }[] {
@@ -48,7 +48,7 @@ type Use = Omit<Term['uses'][number], 'processors'>;
 
 function usesOf(speakers: readonly Speaker[], usesOn: (machine: Machine) => Use[]): Pick<Term, 'uses' | 'processors'> {
   const all = speakers.flatMap((speaker) => usesOn(speaker.machine).map((use) => ({ speaker, use })));
-  const groups = groupBy(all, ({ use }) => JSON.stringify(use));
+  const groups = groupsOf(all, ({ use }) => JSON.stringify(use));
   return {
     processors: namesOf(all.map(({ speaker }) => speaker)),
     uses: groups.map((group) => ({ processors: namesOf(group.map(({ speaker }) => speaker)), ...group[0].use })),

@@ -1,4 +1,5 @@
 // Explanations as documents.
+import { groupsOf } from '../base/lists.ts';
 import { distinct, type PartMeaning } from '../describe/meaning.ts';
 import { PROCESSORS } from '../model/processors.ts';
 import { likeliest, shortList } from './audience.ts';
@@ -14,7 +15,7 @@ import type {
   SearchExplanation,
   Term,
 } from './records.ts';
-import { groupBy, rowText } from './rows.ts';
+import { rowText } from './rows.ts';
 
 export interface DocumentOptions {
   /** Without bits, operands and matrix layouts, as suits a tooltip. */
@@ -141,7 +142,7 @@ function instructionBlocks({ name, variants }: InstructionExplanation, options: 
   );
   const listOf = (some: readonly InstructionVariant[]): string =>
     shortList(some.flatMap(({ processors }) => processors));
-  const meanings = groupBy(variants, ({ description, formula }) => `${description} ${formula}`);
+  const meanings = groupsOf(variants, ({ description, formula }) => `${description} ${formula}`);
   const descriptions = meanings.flatMap((same) => [
     ...paragraph(same[0].description && `${meanings.length > 1 ? `On ${listOf(same)}: ` : ''}${same[0].description}`),
     ...codeBlock(same[0].formula),
@@ -155,9 +156,9 @@ function instructionBlocks({ name, variants }: InstructionExplanation, options: 
       ...variantBlocks(main, !options.brief, options),
     ];
   }
-  const names = groupBy(variants, ({ mnemonic }) => mnemonic).map((same) => [code(same[0].mnemonic), listOf(same)]);
+  const names = groupsOf(variants, ({ mnemonic }) => mnemonic).map((same) => [code(same[0].mnemonic), listOf(same)]);
   const briefs = variants.map((variant) => ({ variant, blocks: variantBlocks(variant, false, options) }));
-  const sections = groupBy(briefs, ({ blocks }) => JSON.stringify(blocks)).flatMap((same) => [
+  const sections = groupsOf(briefs, ({ blocks }) => JSON.stringify(blocks)).flatMap((same) => [
     heading(2, listOf(same.map(({ variant }) => variant))),
     ...same[0].blocks,
   ]);
@@ -168,7 +169,7 @@ function instructionBlocks({ name, variants }: InstructionExplanation, options: 
 }
 
 function termBlocks({ name, category, summary, processors, uses }: Term, { brief }: DocumentOptions): Block[] {
-  const tables = groupBy(uses, ({ meaning }) => JSON.stringify(meaning.values)).length;
+  const tables = groupsOf(uses, ({ meaning }) => JSON.stringify(meaning.values)).length;
   const values = distinct(
     uses.flatMap(({ meaning }) => meaning.values),
     (value) => value.name + value.meaning,
@@ -182,7 +183,7 @@ function termBlocks({ name, category, summary, processors, uses }: Term, { brief
       value.meaning + (tables > 1 && names.length < processors.length ? ` (${shortList(names)})` : ''),
     ];
   });
-  const spellings = groupBy(uses, ({ encodings, meaning }) =>
+  const spellings = groupsOf(uses, ({ encodings, meaning }) =>
     JSON.stringify([encodings, meaning.syntax, meaning.facts]),
   ).flatMap((same) =>
     meaningBlocks(

@@ -1,9 +1,9 @@
 // Matrix layouts as tables.
+import { groupsOf } from '../base/lists.ts';
 import { runsOf } from '../describe/lanes.ts';
 import type { Matrix, MatrixElement, MatrixLayout } from '../describe/matrix-layout.ts';
 import { counted, distinct } from '../describe/meaning.ts';
 import { type Block, code, facts, paragraph, table } from './document.ts';
-import { groupBy } from './rows.ts';
 
 /** More groups of lanes than this are listed down the table, not across. */
 const MOST_COLUMNS = 4;
@@ -12,7 +12,7 @@ const ascending = (numbers: readonly number[]): number[] => distinct(numbers).so
 const isPacked = ({ sparse }: MatrixLayout, { name }: Matrix): boolean => sparse && (name === 'A' || name === 'index');
 
 function cellOf(layout: MatrixLayout, matrix: Matrix, elements: readonly MatrixElement[]): string {
-  const blocks = groupBy(elements, ({ block }) => String(block)).map((same) => {
+  const blocks = groupsOf(elements, ({ block }) => String(block)).map((same) => {
     const columns = same.flatMap(({ column }) =>
       isPacked(layout, matrix) ? [0, 1, 2, 3].map((i) => column + i) : column,
     );
@@ -48,8 +48,8 @@ function byRegister(layout: MatrixLayout, matrix: Matrix, title: string): Block[
 function byElement(layout: MatrixLayout, matrix: Matrix): Block[] {
   const cell = ({ register, bit, bits, lanes }: MatrixElement): string =>
     `v${bits === 64 ? `[${register}:${register + 1}]` : register}{${lanes.join(',')}}${bits < 32 ? `.[${bit + bits - 1}:${bit}]` : ''}`;
-  return groupBy(matrix.elements, ({ block }) => String(block)).flatMap((elements) => {
-    const rows = groupBy(elements, ({ row }) => String(row));
+  return groupsOf(matrix.elements, ({ block }) => String(block)).flatMap((elements) => {
+    const rows = groupsOf(elements, ({ row }) => String(row));
     const columns = rows[0].map(({ column }) =>
       isPacked(layout, matrix) ? `${column}–${column + 3}` : String(column),
     );

@@ -1,4 +1,5 @@
 // The rows of the syntax reference. A row stands for all forms that a reader would take for one.
+import { groupsOf } from '../base/lists.ts';
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { distinct, type PartMeaning } from '../describe/meaning.ts';
@@ -107,15 +108,6 @@ const secondHalves = /* @__PURE__ */ perMachine((machine) => {
   return found;
 });
 
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 /** The name that the disassembler prints for a mnemonic or alias; undefined if the processor has neither. */
 export function mnemonicOf({ table }: Pick<Machine, 'table'>, name: string): string | undefined {
   const [index] = table.formsNamed(name);
@@ -146,7 +138,7 @@ export function rowsOf(machine: Machine, mnemonic: string): Row[] {
   const keyOf = (form: Form): string =>
     `${familyOf(form)} ${form.encoding.suffix} ${form.modifiers.some(({ name }) => name === 'dpp8')}`;
   const forms = formsAt(indexes).filter((form) => form.mnemonic === mnemonic);
-  return groupBy(forms, keyOf).map((group) =>
+  return groupsOf(forms, keyOf).map((group) =>
     rowOf(
       machine,
       mnemonic,
@@ -174,7 +166,7 @@ export function allRows(machine: Machine): Row[] {
 function joined(meanings: readonly PartMeaning[]): PartMeaning {
   if (meanings.length === 1) return meanings[0];
   const takesNumber = meanings.some(({ syntax }) => syntax.includes('N'));
-  const facts = groupBy(
+  const facts = groupsOf(
     meanings.flatMap((one) => one.facts).filter(({ text }) => text !== 'none' || !takesNumber),
     ({ label }) => label,
   );

@@ -1,8 +1,8 @@
 // The reference as web pages. Each works from a file, with no server, and without scripts apart from its search.
+import { groupsOf } from '../base/lists.ts';
 import type { Processor } from '../model/processors.ts';
 import type { Block } from './document.ts';
 import { escapeHtml, htmlBlock, htmlProse } from './render-html.ts';
-import { groupBy } from './rows.ts';
 import { SCRIPT, STYLE } from './site-assets.ts';
 
 function page(title: string, body: string): string {
@@ -59,7 +59,7 @@ ${sections.join('\n')}
 
 /** Each page is named after its processor. */
 export function siteIndex(processors: readonly Processor[]): string {
-  const rows = groupBy(processors, ({ architecture }) => architecture.name).map((same) => {
+  const rows = groupsOf(processors, ({ architecture }) => architecture.name).map((same) => {
     const links = same.map(({ name }) => `<a href="${name}.html"><code>${name}</code></a>`).join(' ');
     const products = escapeHtml(same.flatMap((one) => one.products).join(', '));
     return `<tr><td>${escapeHtml(same[0].architecture.title)}</td><td>${links}</td><td>${products}</td></tr>`;

@@ -1,4 +1,5 @@
 // The syntax reference of one target as a document: its rows, and all that they link to.
+import { groupsOf } from '../base/lists.ts';
 import type { Machine } from '../codec/machine.ts';
 import { distinct, type PartMeaning } from '../describe/meaning.ts';
 import { ENCODING_WORDS, SOURCE_WORDS, TAG_WORDS, typeWords } from '../describe/operand-words.ts';
@@ -22,7 +23,7 @@ import { matrixBlocks } from './matrix-document.ts';
 import type { FormInfo } from './records.ts';
 import { render } from './render.ts';
 import type { TextOptions } from './render-text.ts';
-import { formInfo, groupBy, type Row } from './rows.ts';
+import { formInfo, type Row } from './rows.ts';
 import { droppedSince, rowsSince } from './since.ts';
 import { sitePage } from './site.ts';
 
@@ -124,7 +125,7 @@ function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boo
   const glossary = new Glossary(prefix);
   const section = (title: string, blocks: readonly Block[]): Block[] =>
     blocks.length ? [heading(2, title, `${prefix}section-${title.toLowerCase().replaceAll(' ', '-')}`), ...blocks] : [];
-  const listings = groupBy(rows, ({ syntax }) => syntax.encoding).flatMap((same) => {
+  const listings = groupsOf(rows, ({ syntax }) => syntax.encoding).flatMap((same) => {
     const { encoding } = same[0].syntax;
     return section(encoding, [
       ...paragraph(ENCODING_WORDS[encoding]),
@@ -163,7 +164,7 @@ function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boo
       ),
     ];
   }
-  const instructions = groupBy(rows, ({ syntax }) => syntax.instruction).sort(([a], [b]) =>
+  const instructions = groupsOf(rows, ({ syntax }) => syntax.instruction).sort(([a], [b]) =>
     a.syntax.instruction < b.syntax.instruction ? -1 : 1,
   );
   return [

@@ -1,11 +1,12 @@
 // Hints after each wait, which say what it waits for.
+
 import type { InlayHint, InlayHintLabelPart } from 'vscode-languageserver-types';
 import type { Place } from '../analysis/check/finding.ts';
+import { groupsOf } from '../base/lists.ts';
 import type { Machine } from '../codec/machine.ts';
 import { usageOf } from '../codec/usage.ts';
 import { distinct } from '../describe/meaning.ts';
 import { parseLine } from '../reference/parsed-line.ts';
-import { groupBy } from '../reference/rows.ts';
 import { trailOf } from './diagnostics.ts';
 import type { View } from './workspace.ts';
 
@@ -34,7 +35,7 @@ export function waitHints({ file, project }: View, first = 0, last = file.lines.
     const position = endOf(wait)?.range.end;
     return position ? { position, covers: wait.covers } : [];
   });
-  return groupBy(waits, ({ position }) => String(position.line)).map((same) => {
+  return groupsOf(waits, ({ position }) => String(position.line)).map((same) => {
     const operations = distinct(
       same.flatMap(({ covers }) => covers),
       ({ instruction, mainLine }) => `${mainLine} ${instruction}`,

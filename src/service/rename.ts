@@ -1,10 +1,11 @@
 import type { Position, Range, TextEdit, WorkspaceEdit } from 'vscode-languageserver-types';
 import { directiveNames } from '../asm/assemble-program.ts';
 import { UsageError } from '../base/errors.ts';
+import { groupsOf } from '../base/lists.ts';
 import { distinct } from '../describe/meaning.ts';
 import { isReservedName } from '../operands/register-file.ts';
 import { withoutSuffix } from '../reference/explain-instruction.ts';
-import { groupBy, mnemonicOf } from '../reference/rows.ts';
+import { mnemonicOf } from '../reference/rows.ts';
 import { type Mention, NUMBERED_REGISTER } from './names.ts';
 import { mentionAt } from './navigation.ts';
 import type { Project } from './project.ts';
@@ -72,7 +73,7 @@ export function rename(view: View, position: Position, name: string, workspace?:
   const homes = distinct([view.file, ...view.project.definitionsOf(mention.key).map(({ file }) => file)]);
   const projects = distinct([view.project, ...homes.flatMap((file) => workspace?.projectsWith(file) ?? [])]);
   const mentions = distinct(projects.flatMap((project) => project.mentionsOf(mention.key)));
-  const byFile = groupBy(mentions, ({ file }) => file.uri);
+  const byFile = groupsOf(mentions, ({ file }) => file.uri);
   const changed = new Map(byFile.map((own) => [own[0].file, renamedIn(own[0].file, own, name)]));
   checkName(view, mention, name);
   if (projects.some((project) => outcomeOf(project) !== outcomeOf(project.withTexts(changed)))) {

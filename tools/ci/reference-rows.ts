@@ -1,17 +1,19 @@
 // Holds the syntax reference against llvm-mc: an instance of every row, and of each modifier that it lists, must have
 // the same bytes. With a folder of vectors, every mnemonic in them must also have a row.
 // Usage: tsx tools/ci/reference-rows.ts [--vectors FOLDER] [PROCESSOR...]
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { gunzipSync } from 'node:zlib';
+import { groupsOf } from '../../src/base/lists.ts';
 import type { Machine } from '../../src/codec/machine.ts';
 import { distinct } from '../../src/describe/meaning.ts';
 import { PROCESSORS } from '../../src/model/processors.ts';
 import { setTableLoader } from '../../src/model/tables.ts';
 import { withoutSuffix } from '../../src/reference/explain-instruction.ts';
 import type { Instance } from '../../src/reference/instances.ts';
-import { allRows, groupBy, mnemonicOf, type Row } from '../../src/reference/rows.ts';
+import { allRows, mnemonicOf, type Row } from '../../src/reference/rows.ts';
 import { llvmAssemble } from '../llvm/oracle.ts';
 import { everyMachine, instancesOf } from './row-instances.ts';
 
@@ -41,7 +43,7 @@ function llvmName({ processor }: Machine): string {
 function differences(machine: Machine, instances: readonly Instance[]): string[] {
   const name = llvmName(machine);
   const spellingOf = ({ parsed: { form } }: Instance): string => form.traits.spelling ?? '';
-  return groupBy(instances, spellingOf).flatMap((group) => {
+  return groupsOf(instances, spellingOf).flatMap((group) => {
     const halves = { halves: ',+real-true16', whole: ',-real-true16' }[spellingOf(group[0])] ?? '';
     const flags = [`-mcpu=${name}`, `-mattr=+wavefrontsize${machine.wave64 ? 64 : 32}${halves}`];
     const answers = llvmAssemble(

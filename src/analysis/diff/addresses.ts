@@ -88,7 +88,7 @@ export class AddressNames {
     const known =
       this.#symbols.get(section) ??
       sorted(
-        this.#object.symbols.filter((each) => each.section === section && each.type !== STT_SECTION),
+        this.#object.symbolsOf(section).filter(({ type }) => type !== STT_SECTION),
         ({ value }) => value,
       );
     this.#symbols.set(section, known);

@@ -1,4 +1,7 @@
 // The functions of a file, and which of them belong to those of another.
+
+import { groupBy } from '../../base/group.ts';
+import { OverlapGuard } from '../../base/overlap.ts';
 import type { Mode } from '../../codec/machine.ts';
 import { type MachineAt, machinesOf } from '../../flow/machines.ts';
 import type { CodeObject } from '../../object/code-object.ts';
@@ -50,7 +53,17 @@ export function functionsOf({ functions, codeSections }: CodeObject): readonly C
 }
 
 export function membersOf({ entries }: Build): Member[] {
-  return entries.flatMap((entry) => functionsOf(entry.open()).map(({ name }, index) => ({ name, entry, index })));
+  return entries.flatMap((entry) => {
+    const object = entry.open();
+    const functions = functionsOf(object);
+    const overlap = new OverlapGuard(object.elf.bytes, 'functions');
+    // Names for one and the same code, such as those of a constructor, count once.
+    const places = new Map(
+      functions.map(({ section, address, size }) => [`${section.index} ${address} ${size}`, size]),
+    );
+    for (const size of places.values()) overlap.add(size);
+    return functions.map(({ name }, index) => ({ name, entry, index }));
+  });
 }
 
 /**
@@ -72,11 +85,7 @@ export function pairUp(
   const partners = new Map<Member, Member>();
   for (const scopeOf of scopes) {
     const keyOf = ({ entry, name }: Member): string => `${scopeOf(entry)} ${name}`;
-    const waiting = new Map<string, Member[]>();
-    for (const member of [...left].reverse()) {
-      const key = keyOf(member);
-      (waiting.get(key) ?? waiting.set(key, []).get(key))?.push(member);
-    }
+    const waiting = groupBy([...left].reverse(), keyOf);
     for (const member of after) {
       const partner = partners.has(member) ? undefined : waiting.get(keyOf(member))?.pop();
       if (!partner) continue;

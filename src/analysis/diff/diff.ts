@@ -2,6 +2,7 @@ import { sameBytes } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
 import { demangle } from '../../demangle/demangle.ts';
 import { decodeUnpadded } from '../../disasm/flow-data.ts';
+import type { ElfSymbol } from '../../elf/symbols.ts';
 import { processorOf } from '../../flow/machines.ts';
 import { FIRST_VGPR } from '../../flow/registers.ts';
 import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
@@ -130,6 +131,17 @@ function presetOf({ code, object }: Side): IsPreset | undefined {
   return (register) => register < sgprs || (register >= processor.limits.sgprs && register < FIRST_VGPR + vgprs);
 }
 
+/** Many kernels may use one large table. */
+const comparedData = new WeakMap<ElfSymbol, { readonly earlier: ElfSymbol; readonly differs: boolean }>();
+
+function hasOtherData(old: Side, earlier: ElfSymbol, now: Side, symbol: ElfSymbol): boolean {
+  const known = comparedData.get(symbol);
+  if (known?.earlier === earlier) return known.differs;
+  const differs = !sameBytes(old.names.dataOf(earlier), now.names.dataOf(symbol));
+  comparedData.set(symbol, { earlier, differs });
+  return differs;
+}
+
 function compare(align: Aligner, old: Side, now: Side, { exact, context = 3 }: DiffOptions): Comparison {
   const resources = changesIn(figuresOf(old), figuresOf(now));
   const [before, after] = [old, now].map(({ code, object, machineAt, names }) => {
@@ -139,7 +151,7 @@ function compare(align: Aligner, old: Side, now: Side, { exact, context = 3 }: D
   const partners = exact ? matchExactly(align, before, after) : matchRenamed(align, before, after, presetOf(old));
   const data = [...after.symbols].flatMap(([name, symbol]) => {
     const earlier = before.symbols.get(name);
-    return earlier && !sameBytes(old.names.dataOf(earlier), now.names.dataOf(symbol)) ? name : [];
+    return earlier && hasOtherData(old, earlier, now, symbol) ? name : [];
   });
   if (!hasDifferences(partners, after)) return { ...NO_DIFFERENCE, resources, data };
 

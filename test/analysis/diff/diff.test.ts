@@ -160,6 +160,18 @@ describe('the command', () => {
     ).toEqual([3, 3, 2]);
   });
 
+  it('refuses functions that cover each other over and over', () => {
+    const starts = Array.from(
+      { length: 100 },
+      (_, n) => `.type f${n},@function\nf${n}: s_nop 0\n.size f${n}, end-f${n}`,
+    );
+    const path = save('overlap.s', `${starts.join('\n')}\n.fill 10000, 4, 0xbf800000\nend:`);
+    expect(gfxisa(`diff ${path} ${path} --mcpu gfx900`)).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining('overlap'),
+    });
+  });
+
   it('compares snippets that have no functions', () => {
     expect(gfxisa(`diff - ${save('snippet.s', 'v_nop')} --mcpu gfx900`, 's_nop 0').status).toBe(1);
   });
