@@ -43,7 +43,7 @@ export function defineCommand<const Table extends Flags>(
       loadTablesFromDisk();
       if (!options.help) return await runWithOutput(command, options as Options<Table>, operands);
 
-      const examples = command.examples.map((example) => `  ${title} ${example}\n`).join('');
+      const examples = command.examples.map((example) => `  ${`${title} ${example}`.trimEnd()}\n`).join('');
       const table = formatColumns(describeFlags(flags), '  ');
       const usage = `Usage: ${title} ${command.usage}`;
       writeText(STDOUT, `${usage}\n\n${command.about}\n\nOptions:\n${table}\nExamples:\n${examples}`);

@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { deflateRawSync } from 'node:zlib';
-import { type BuildOptions, build, type Metafile, type OnLoadResult, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type OnLoadResult, type Plugin } from 'esbuild';
 import { CONTENT_POLICY } from '../../src/cli/view/policy.ts';
+import { Licences } from './licences.ts';
 import type { BuiltFile } from './publish.ts';
 
 const ZSTD = './node_modules/@bokuweb/zstd-wasm/dist/web';
@@ -14,7 +15,6 @@ const OPTIONS = {
   minify: true,
   legalComments: 'eof',
   loader: { '.hipfb': 'binary', '.wasm': 'binary', '.hip': 'text' },
-  metafile: true,
   write: false,
 } satisfies BuildOptions;
 
@@ -29,18 +29,15 @@ function generated(modules: Readonly<Record<string, OnLoadResult>>): Plugin {
   };
 }
 
-/** The licences of the packages that went into a bundle, as a comment. */
-function licencesOf({ inputs }: Metafile): string {
-  const folders = new Set(Object.keys(inputs).flatMap((path) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  const notices = [...folders].sort().map((folder) => {
-    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
-    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-    return [`${name} (${license})`, ...files.map((file) => readFileSync(`${folder}/${file}`, 'utf8'))].join('\n\n');
-  });
-  return `/*!\n${notices.join('\n\n').replaceAll('*/', '* /')}\n*/\n`;
+function asComment(licences: Licences): string {
+  return `/*!\n${licences.text().replaceAll('*/', '* /')}\n*/\n`;
 }
 
-async function bundleWorker(tables: ReadonlyMap<string, Uint8Array>, descriptions: string): Promise<string> {
+async function bundleWorker(
+  tables: ReadonlyMap<string, Uint8Array>,
+  descriptions: string,
+  licences: Licences,
+): Promise<string> {
   const pack = (data: Uint8Array | string): string => deflateRawSync(data).toString('base64');
   const packed = {
     tables: Object.fromEntries([...tables].map(([name, bytes]) => [name, pack(bytes)])),
@@ -60,8 +57,12 @@ async function bundleWorker(tables: ReadonlyMap<string, Uint8Array>, description
       resolveDir: '.',
     },
   });
-  const { outputFiles, metafile } = await build({ ...OPTIONS, entryPoints: ['web/worker/main.ts'], plugins: [plugin] });
-  return outputFiles[0].text + licencesOf(metafile);
+  const { outputFiles } = await build({
+    ...OPTIONS,
+    entryPoints: ['web/worker/main.ts'],
+    plugins: [plugin, licences.plugin],
+  });
+  return outputFiles[0].text;
 }
 
 /** The explorer's static files. */
@@ -69,19 +70,20 @@ export async function bundleExplorer(
   tables: ReadonlyMap<string, Uint8Array>,
   descriptions: string,
 ): Promise<BuiltFile[]> {
-  const worker = await bundleWorker(tables, descriptions);
-  const { outputFiles, metafile } = await build({
+  const licences = new Licences();
+  const worker = await bundleWorker(tables, descriptions, licences);
+  const { outputFiles } = await build({
     ...OPTIONS,
     entryPoints: ['web/page/main.ts', 'web/styles/main.css'],
     entryNames: 'explorer',
     outdir: 'dist/web',
-    plugins: [generated({ 'explorer:worker': { contents: worker, loader: 'text' } })],
+    plugins: [generated({ 'explorer:worker': { contents: worker, loader: 'text' } }), licences.plugin],
   });
   const page = readFileSync('web/index.html', 'utf8').replace('CONTENT_POLICY', CONTENT_POLICY);
   return [
     ...outputFiles.map(({ path, text }) => ({
       path,
-      contents: path.endsWith('.js') ? text + licencesOf(metafile) : text,
+      contents: path.endsWith('.js') ? text + asComment(licences) : text,
     })),
     { path: 'dist/web/index.html', contents: page },
     { path: 'dist/web/icon.svg', contents: readFileSync('web/icon.svg') },

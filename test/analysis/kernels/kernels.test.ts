@@ -71,6 +71,8 @@ describe('kernels', () => {
     save('t.json', `\ufeff${JSON.stringify({ name: 'k', shared: 32768, num_warps: 4 })}`);
     expect(rows('t.hsaco')).toMatchObject([{ dynamicLds: 32768, workgroupSize: 256, assumed: [], occupancy: 2 }]);
     expect(rows('t.hsaco --dynamic-lds 16K --workgroup-size 8x8')).toMatchObject([{ workgroupSize: 64, occupancy: 1 }]);
+    save('t.json', JSON.stringify({ shared: '32768' }));
+    expect(gfxisa('kernels t.hsaco').stderr).toContain('must be a whole number, not "32768"');
     save('t.json', '{');
     expect(gfxisa('kernels t.hsaco').stderr).toContain('t.json');
   });
