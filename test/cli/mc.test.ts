@@ -17,13 +17,6 @@ describe('mc', () => {
     });
   });
 
-  it.each(['mc -mcpu=gfx900', 'asm --mcpu gfx900'])('%s does not write over its source', (command) => {
-    const path = save('own.s', 's_endpgm\n');
-    const { status, stderr } = gfxisa(`${command} ${path} -o ${path}`);
-    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('is the source file') });
-    expect(readFileSync(path, 'utf8')).toBe('s_endpgm\n');
-  });
-
   it('reports every error, with its line and a caret', () => {
     const { status, stdout, stderr } = gfxisa('mc -mcpu=gfx900', '\tnonsense\ns_endpgm\nloop: .err\n');
     expect({ status, stdout }).toEqual({ status: 1, stdout: '\ts_endpgm\nloop:\n' });
@@ -79,5 +72,14 @@ describe('mc', () => {
     ['-mcpu=gfx1200 -mattr +real-true16', 'v0.l, v1.l, v2.l'],
   ])("follows LLVM's choice of 16-bit registers for %s", (flags, operands) => {
     expect(gfxisa(`mc -disassemble -hex ${flags}`, '01050064').stdout).toBe(`\tv_add_f16_e32 ${operands}\n`);
+  });
+});
+
+describe('an output that is the source', () => {
+  it.each(['mc -mcpu=gfx900', 'asm --mcpu gfx900'])('%s does not write over its source', (command) => {
+    const path = save('own.s', 's_endpgm\n');
+    const { status, stderr } = gfxisa(`${command} ${path} -o ${path}`);
+    expect({ status, stderr }).toEqual({ status: 2, stderr: expect.stringContaining('is the source file') });
+    expect(readFileSync(join(scratch, path), 'utf8')).toBe('s_endpgm\n');
   });
 });
