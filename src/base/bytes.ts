@@ -59,3 +59,8 @@ export function allocate(size: number): Uint8Array {
   if (size > MAX_READ_BYTES) throw new InputError(`the output would have ${size} bytes, and the limit is 2 GiB`);
   return new Uint8Array(size);
 }
+
+/** Whether a zlib stream can hold as much as is claimed. At best, two bits stand for 258 bytes. */
+export function canInflate(streamSize: number, contentSize: number): boolean {
+  return contentSize <= streamSize * 1032;
+}

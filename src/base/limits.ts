@@ -105,6 +105,9 @@ export const MAX_TERMS_PER_CHARACTER = 64;
 /** The largest size that a compressed debug section may unpack to. */
 export const MAX_DEBUG_SECTION_BYTES = 2 ** 29;
 
+/** How many times over the debug sections may be read, where their entries point at the same bytes again and again. */
+export const MAX_DEBUG_REREADS = 64;
+
 /** How many references are followed from an inlined function to its name. */
 export const MAX_ORIGIN_STEPS = 16;
 

@@ -1,4 +1,4 @@
-import { allocate, hasText, readU64, writeU64 } from '../base/bytes.ts';
+import { allocate, canInflate, hasText, readU64, writeU64 } from '../base/bytes.ts';
 import { MAX_DECOMPRESSED_BYTES } from '../base/limits.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 import { isBundle } from './plain.ts';
@@ -11,7 +11,6 @@ const METHODS = ['zlib', 'zstd'] as const;
 const HEADER_SIZES = [undefined, 20, 24, 32];
 /** The header ends with so many bytes of the MD5 digest of the content. */
 const HASH_SIZE = 8;
-const MAX_ZLIB_RATIO = 1032;
 
 export type CompressionMethod = (typeof METHODS)[number];
 
@@ -51,7 +50,7 @@ export function readCompressedBundle(bytes: Slice): CompressedBundle {
   let streamSize = rest.size;
   if (method === 'zstd') streamSize = measureZstdFrame(rest, contentSize);
   else if (version === 1) streamSize = distanceToNextBundle(rest);
-  if (method === 'zlib' && contentSize > streamSize * MAX_ZLIB_RATIO) {
+  if (method === 'zlib' && !canInflate(streamSize, contentSize)) {
     throw bytes.fault(STRUCTURE, 0, `${streamSize} bytes cannot unpack to ${contentSize}`);
   }
   const stream = rest.slice(0, streamSize, `${method} stream`);

@@ -1,7 +1,7 @@
 import { unzlibSync } from 'fflate';
-import { bytesUntilNul, readText, readU64 } from '../base/bytes.ts';
+import { bytesUntilNul, canInflate, readU64, textOf } from '../base/bytes.ts';
 import type { InputError } from '../base/errors.ts';
-import { MAX_DEBUG_SECTION_BYTES } from '../base/limits.ts';
+import { MAX_DEBUG_REREADS, MAX_DEBUG_SECTION_BYTES } from '../base/limits.ts';
 import { type Slice, viewOf } from '../base/source.ts';
 import { ET_REL } from '../elf/constants.ts';
 import type { ElfFile, Section } from '../elf/elf-file.ts';
@@ -25,12 +25,17 @@ interface DebugSection {
   readonly bytes: Uint8Array;
   readonly view: DataView;
   readonly relocations: ReadonlyMap<number, Relocation>;
+  /** The strings that have been read, by offset, each with its number of bytes. Many entries share one. */
+  readonly texts: Map<number, readonly [string, number]>;
+  /** How many more bytes may be read. All sections of a file share it. */
+  readonly allowance: { bytes: number };
 }
 
 /** The debug sections of a file, each read when first used. One that is missing is empty. */
 export class DebugSections {
   readonly #file: DebugFile;
   readonly #sections = new Map<string, DebugSection>();
+  readonly #allowance = { bytes: 0 };
 
   constructor(file: DebugFile) {
     this.#file = file;
@@ -50,7 +55,9 @@ export class DebugSections {
     const bytes = section && section.flags & SHF_COMPRESSED ? unpack(stored, name) : stored.read();
     const relocations = section && elf.type === ET_REL ? this.#file.relocationsFor(section) : [];
     const byOffset = new Map(relocations.map((each) => [each.offset, each]));
-    return { name, stored, bytes, view: viewOf(bytes), relocations: byOffset };
+    const allowance = this.#allowance;
+    allowance.bytes += bytes.length * MAX_DEBUG_REREADS;
+    return { name, stored, bytes, view: viewOf(bytes), relocations: byOffset, texts: new Map(), allowance };
   }
 }
 
@@ -60,6 +67,7 @@ function unpack(stored: Slice, name: string): Uint8Array {
   if (header.getUint32(0, true) !== ELFCOMPRESS_ZLIB) throw stored.fault(name, 0, 'only zlib compression is supported');
   if (size > MAX_DEBUG_SECTION_BYTES) throw stored.fault(name, 8, `${size} bytes are too many to unpack`);
   const packed = stored.read(COMPRESSION_HEADER_SIZE);
+  if (!canInflate(packed.length, size)) throw stored.fault(name, 8, `${packed.length} bytes cannot unpack to ${size}`);
   try {
     return unzlibSync(packed, { out: new Uint8Array(size) });
   } catch {
@@ -90,6 +98,13 @@ export class Cursor {
 
   /** Returns where the bytes start. */
   skip(length: number): number {
+    const start = this.#advance(length);
+    this.#section.allowance.bytes -= length;
+    if (this.#section.allowance.bytes < 0) throw this.fault('its entries overlap too often; the file is damaged');
+    return start;
+  }
+
+  #advance(length: number): number {
     if (!(length >= 0 && this.at + length <= this.end)) throw this.fault('it is cut short; the file is damaged');
     this.at += length;
     return this.at - length;
@@ -126,9 +141,16 @@ export class Cursor {
   }
 
   text(): string {
-    const bytes = bytesUntilNul(this.#section.bytes, this.at);
-    this.skip(bytes.length + 1);
-    return readText(bytes);
+    const { bytes, texts } = this.#section;
+    const known = texts.get(this.at);
+    if (known) {
+      this.#advance(known[1]);
+      return known[0];
+    }
+    const own = bytesUntilNul(bytes, this.at);
+    const text = textOf(own);
+    texts.set(this.skip(own.length + 1), [text, own.length + 1]);
+    return text;
   }
 
   /** Reads the length of the unit that starts here and passes over it. Returns a cursor for what is in it. */

@@ -67,7 +67,9 @@ function assemble(text: string, position: number, machines: Iterable<Machine>, f
 }
 
 /** Takes words or bytes in hex, or a listing with its titles and labels. `machines` assemble lines that have no words. */
-export function readListing(text: string, machines: Iterable<Machine>, fail: Fail): Listing {
+export function readListing(pasted: string, machines: Iterable<Machine>, fail: Fail): Listing {
+  // Web pages and mail put no-break spaces for blanks.
+  const text = pasted.replace(/[^\S\r\n\t ]/g, ' ');
   const code = new Code();
   const [addresses, labels, jumps] = [new Map<number, number>(), new Map<number, string>(), [] as Jump[]];
   const labelled = new Map<string, number>();

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { assemble } from '../../src/api/assemble.ts';
 import { InputError } from '../../src/base/errors.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
 import { Scopes } from '../../src/dwarf/scopes.ts';
@@ -55,4 +56,22 @@ it('shows lines and demangled names in listings', () => {
   expect(gfxisa('disasm --lines lines.co --kernel f()').stdout).toMatch(
     /a\.c:10\n\ts_nop 0.*\n\ts_nop 1.*\n\/\/ \/src\/a\.c:12\n\ts_nop 2/,
   );
+});
+
+describe('work in step with the file', () => {
+  const tableOf = (text: string) => new LineTable(new CodeObject(sliceOf(assemble(text, { target: 'gfx900' }))));
+
+  /** A table of 1,000 files, whose names start `step` bytes apart in one long string. */
+  const manyFiles = (step: number) => `.section .debug_line_str\n.fill 10000, 1, 97\n.byte 0
+    .section .debug_line\n.long 2f - 1f\n1: .short 5\n.byte 8, 0\n.long 2f - 3f\n3: .byte 4, 1, 1, -5, 14, 1, 0, 0
+    .byte 1, 1, 0x1f\n.uleb128 1000\n.rept 1000\n.long ${step} * \\+\n.endr\n2:`;
+
+  it('takes a string that many entries share', () => expect(tableOf(manyFiles(0)).isEmpty).toBe(true));
+
+  it('refuses strings that overlap', () => expect(() => tableOf(manyFiles(1))).toThrow(/overlap too often/));
+
+  it('refuses a size that a compressed section cannot have', () => {
+    const text = '.section .debug_info,"0x800"\n.quad 1, 1 << 28, 1, 0';
+    expect(() => tableOf(text)).toThrow(/8 bytes cannot unpack to 268435456/);
+  });
 });

@@ -10,14 +10,16 @@ const decoder = new IsaDecoder(target('gfx900').spec);
 const decode = (text: string) => decoder.decodeShaderDisassembly(text, { resolveBranches: true });
 
 describe.each(Object.entries(LISTINGS))('%s', (_, listing) => {
-  it.each([listing, `\ufeffMy shader: a title\n\n${listing}\n\n`.replaceAll('\n', '\r\n'), `\ufeff${listing}`])(
-    '%# is read',
-    (text) => {
-      const records = decode(text);
-      expect(records.map((record) => record.text)).toEqual(['s_cbranch_scc1 2', 's_mov_b32 s0, 0x1234', 's_endpgm']);
-      expect(records[0].branchTarget?.index).toBe(2);
-    },
-  );
+  it.each([
+    listing,
+    `\ufeffMy shader: a title\n\n${listing}\n\n`.replaceAll('\n', '\r\n'),
+    `\ufeff${listing}`,
+    listing.replaceAll(' ', '\u00a0'),
+  ])('%# is read', (text) => {
+    const records = decode(text);
+    expect(records.map((record) => record.text)).toEqual(['s_cbranch_scc1 2', 's_mov_b32 s0, 0x1234', 's_endpgm']);
+    expect(records[0].branchTarget?.index).toBe(2);
+  });
 });
 
 it('gives the label and the address of a target', () => {

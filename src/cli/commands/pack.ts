@@ -58,6 +58,8 @@ replaces the one with the same target and kernel names. If that is ambiguous, or
     const isNew = !existsSync(destination);
     replaceFile(destination, (sink) => {
       writeSpliced(new Slice(file), splices, sink);
+      // Windows does not replace a file that is open.
+      file.close();
       return true;
     });
     // A copy of a program can be run, and stays writable even where the original is not.
