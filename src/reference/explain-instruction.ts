@@ -4,8 +4,8 @@ import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { implicitUses } from '../codec/usage.ts';
 import { describeInstruction, hasDescriptions, type InstructionDescription } from '../describe/instructions.ts';
-import { matrixLayout } from '../describe/matrix-layout.ts';
-import { distinct } from '../describe/meaning.ts';
+import { type MatrixLayout, matrixLayout } from '../describe/matrix-layout.ts';
+import { distinct, type PartMeaning } from '../describe/meaning.ts';
 import type { Words } from '../model/bits.ts';
 import { likeliest, namesOf, type Speaker } from './audience.ts';
 import { instanceOf } from './instances.ts';
@@ -70,16 +70,16 @@ export function variantOf(machine: Machine, rows: readonly Row[], processors: re
       const info = once(() => formInfo(row));
       return {
         ...row.syntax,
-        get operandMeanings() {
+        get operandMeanings(): readonly PartMeaning[] {
           return info().operandMeanings;
         },
-        get modifierMeanings() {
+        get modifierMeanings(): readonly PartMeaning[] {
           return info().modifierMeanings;
         },
         example: instance ? encoded(instance.parsed, instance.text) : null,
       };
     }),
-    get matrix() {
+    get matrix(): MatrixLayout | null {
       return layout() ?? null;
     },
   };

@@ -94,3 +94,8 @@ export function matrixBlocks(layout: MatrixLayout, whole?: string): Block[] {
     ...results,
   ];
 }
+
+/** The matrices whose elements can be asked for. A sparse product has its C in D. */
+export function matrixNames({ sparse }: MatrixLayout): string[] {
+  return ['A', 'B', 'C', 'D', ...(sparse ? ['index'] : [])];
+}

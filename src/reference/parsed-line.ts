@@ -73,7 +73,7 @@ export function encoded({ form, words, size }: ParsedLine, text: string): Encode
   return {
     text,
     words: hex,
-    get fields() {
+    get fields(): Encoded['fields'] {
       return fieldsOf(form.encoding, words, size);
     },
   };

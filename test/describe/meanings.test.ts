@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { counterModelOf } from '../../src/codec/counters.ts';
@@ -8,12 +7,12 @@ import { matrixLayout, matrixShape } from '../../src/describe/matrix-layout.ts';
 import { MODIFIER_MEANINGS } from '../../src/describe/modifier-meanings.ts';
 import { OPERAND_MEANINGS } from '../../src/describe/operand-meanings.ts';
 import { counterWords, registerWords } from '../../src/describe/register-words.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { MODIFIER_KINDS, OPERAND_KINDS } from '../../src/operands/kinds.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 import { everyMachine } from '../../tools/ci/row-instances.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const formOf = (machine, name) => machine.form(machine.table.formsNamed(name)[0]);
 

@@ -1,14 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { formsOf, syntax } from '../../src/api/reference.ts';
 import { target } from '../../src/api/target.ts';
 import { distinct } from '../../src/describe/meaning.ts';
 import { ENCODING_WORDS } from '../../src/describe/operand-words.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { allRows, formInfo, mnemonicOf, rowText } from '../../src/reference/rows.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 import { everyMachine, instancesOf } from '../../tools/ci/row-instances.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const machines = distinct(everyMachine(), ({ table }) => table);
 const texts = (name, options) => syntax(name, options).map((row) => `${row.encoding} ${rowText(row)}`);

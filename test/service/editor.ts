@@ -1,11 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { setDescriptionLoader } from '../../src/model/descriptions.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { Workspace } from '../../src/service/workspace.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
-setDescriptionLoader(() => readFileSync('dist/tables/descriptions.txt', 'latin1'));
+useBuiltData();
 
 export const MAIN = 'file:///work/main.s';
 export const SAXPY = readFileSync('examples/saxpy.s', 'utf8');

@@ -1,11 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { vi } from 'vitest';
-import { setDescriptionLoader } from '../../src/model/descriptions.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 import { listFunctions, openFile } from '../../web/worker/files.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
-setDescriptionLoader(() => readFileSync('dist/tables/descriptions.txt', 'latin1'));
+useBuiltData();
 vi.stubGlobal(
   'FileReaderSync',
   class {

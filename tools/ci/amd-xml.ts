@@ -1,18 +1,19 @@
 // Holds AMD's XML files against isa/, and fails on a difference that isa/errata.json does not explain. With a folder of
 // vectors (CONFIGURATION.tsv or .tsv.gz), it also asks each file for the length and the name of every `pair` row.
 // Usage: tsx tools/ci/amd-xml.ts ZIP_OR_FOLDER [VECTORS]; after a build.
+
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { IsaDecoder } from '../../src/api/spec.ts';
 import { target } from '../../src/api/target.ts';
 import { processorNamed } from '../../src/model/processors.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { loadSpecs } from '../../src/node/spec-files.ts';
 import { amdKeyOf, architectureKey } from '../../src/spec/architectures.ts';
 import { findErrata } from '../../src/spec/compare/errata.ts';
 import { KNOWN_ERRORS } from '../../src/spec/known-errors.ts';
 import type { SpecModel } from '../../src/spec/model.ts';
+import { useBuiltData } from '../built-data.ts';
 
 const [specsPath, vectorFolder] = process.argv.slice(2);
 const SHOWN_FAULTS = 40;
@@ -20,7 +21,7 @@ const SHOWN_FAULTS = 40;
 const PADDING = '00'.repeat(16);
 const faults: string[] = [];
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 /** Returns how many rows it tried. */
 function checkVectors(spec: SpecModel): number {

@@ -1,17 +1,13 @@
 // Links relocatable objects, and compares all that is loaded with what ld.lld gives.
 //   tsx tools/ci/link.ts OBJECT…
+
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { sameBytes } from '../../src/base/bytes.ts';
-import { memorySource, Slice } from '../../src/base/source.ts';
 import { HEADER_SIZE } from '../../src/elf/constants.ts';
-import { ElfFile } from '../../src/elf/elf-file.ts';
 import { readProgram } from '../../src/elf/read-program.ts';
 import { link } from '../../src/link/link.ts';
-
-function elfOf(bytes: Uint8Array): ElfFile {
-  return new ElfFile(new Slice(memorySource(bytes)));
-}
+import { elfOf } from './elf-of.ts';
 
 /** From the program headers to the end of the last segment. */
 function loadedBytes(bytes: Uint8Array): Uint8Array {

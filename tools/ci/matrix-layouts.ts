@@ -1,11 +1,11 @@
 // Holds the matrix layouts against AMD's amd_matrix_instruction_calculator, element by element. Needs Python with tabulate.
 // Usage: tsx tools/ci/matrix-layouts.ts FOLDER_OF_THE_CALCULATOR
+
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { explain } from '../../src/api/reference.ts';
 import type { MatrixElement } from '../../src/describe/matrix-layout.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import type { InstructionExplanation, LineExplanation } from '../../src/reference/records.ts';
+import { useBuiltData } from '../built-data.ts';
 
 const PROCESSORS = { cdna1: 'gfx908', cdna2: 'gfx90a', cdna3: 'gfx942', rdna3: 'gfx1100', rdna4: 'gfx1200' };
 
@@ -41,7 +41,7 @@ function amdPlace({ register, bit, bits, lanes }: MatrixElement): [string, reado
   return [bits === 32 ? `v${register}` : `v${register}.[${bit + bits - 1}:${bit}]`, lanes];
 }
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 const lines = execFileSync('python3', ['-B', '-c', ASK, process.argv[2]], { encoding: 'utf8', maxBuffer: 2 ** 28 })
   .trim()
   .split('\n');

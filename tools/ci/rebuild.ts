@@ -1,23 +1,17 @@
 // Takes every code object in some files apart, assembles it again, and compares all sections that are loaded.
 //   tsx tools/ci/rebuild.ts FILE…
 
-import { readFileSync } from 'node:fs';
 import { assemble } from '../../src/api/assemble.ts';
 import { disassembleToSource } from '../../src/api/pack.ts';
 import { sameBytes } from '../../src/base/bytes.ts';
-import { memorySource, Slice } from '../../src/base/source.ts';
 import { ET_REL, SHF_ALLOC, SHT_NOTE, SHT_PROGBITS } from '../../src/elf/constants.ts';
-import { ElfFile } from '../../src/elf/elf-file.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { openFileSource } from '../../src/node/file-source.ts';
 import { NODE } from '../../src/node/platform.ts';
 import { findEntries } from '../../src/object/find-entries.ts';
+import { useBuiltData } from '../built-data.ts';
+import { elfOf } from './elf-of.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
-
-function elfOf(bytes: Uint8Array): ElfFile {
-  return new ElfFile(new Slice(memorySource(bytes)));
-}
+useBuiltData();
 
 /** What differs in the rebuilt object, and whether its source can be edited freely. */
 function rebuild(bytes: Uint8Array): { differing: string[]; pinned: boolean } {

@@ -10,10 +10,10 @@ import { groupsOf } from '../../src/base/lists.ts';
 import type { Machine } from '../../src/codec/machine.ts';
 import { distinct } from '../../src/describe/meaning.ts';
 import { PROCESSORS } from '../../src/model/processors.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { withoutSuffix } from '../../src/reference/explain-instruction.ts';
 import type { Instance } from '../../src/reference/instances.ts';
 import { allRows, mnemonicOf, type Row } from '../../src/reference/rows.ts';
+import { useBuiltData } from '../built-data.ts';
 import { llvmAssemble } from '../llvm/oracle.ts';
 import { everyMachine, instancesOf } from './row-instances.ts';
 
@@ -31,7 +31,7 @@ const { values: options, positionals: only } = parseArgs({
   options: { vectors: { type: 'string' } },
   allowPositionals: true,
 });
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 /** LLVM 22 no longer knows some early names, so it is asked about the last real processor with the same set. */
 function llvmName({ processor }: Machine): string {

@@ -1,4 +1,5 @@
 // The reference of a target: its index, and the explanation of each entry.
+
 import { InputError } from '../../src/base/errors.ts';
 import { perMachine } from '../../src/codec/machine.ts';
 import { describeInstruction } from '../../src/describe/instructions.ts';
@@ -7,6 +8,7 @@ import type { Block } from '../../src/reference/document.ts';
 import { explain, firstSentence } from '../../src/reference/explain.ts';
 import { glossary, termsFor } from '../../src/reference/explain-term.ts';
 import { explanationDocument } from '../../src/reference/explanation-document.ts';
+import { matrixNames } from '../../src/reference/matrix-document.ts';
 import { mnemonicsOf } from '../../src/reference/rows.ts';
 import { machineOf } from './inspect.ts';
 
@@ -66,7 +68,7 @@ export function readArticle(target: string, name: string, matrix: string | undef
   const variant = explanation.kind === 'instruction' ? explanation.variants[0] : undefined;
   const line = explanation.kind === 'line' ? explanation : undefined;
   const layout = (variant ?? line)?.matrix;
-  const matrices = layout ? ['A', 'B', 'C', 'D', ...(layout.sparse ? ['index'] : [])] : [];
+  const matrices = layout ? matrixNames(layout) : [];
   return {
     blocks: explanationDocument(explanation, { matrix: matrices.find((each) => each === matrix) }),
     example: (line ?? variant?.forms[0]?.example)?.text,
