@@ -5,6 +5,9 @@
 /** The most that is read into memory in one piece. File reads and WebAssembly memory both end near 2 GiB. */
 export const MAX_READ_BYTES = 2 ** 31 - 1;
 
+/** The largest source or listing that a command reads. A string ends near 512 MB. */
+export const MAX_TEXT_BYTES = 500 << 20;
+
 /** The largest size that one compressed bundle may unpack to. */
 export const MAX_DECOMPRESSED_BYTES = 2 ** 30 + 2 ** 29;
 

@@ -13,6 +13,7 @@ import type { Options } from './flags.ts';
 import { openInput, SNIFFED_BYTES } from './input.ts';
 import { DescribedError } from './messages.ts';
 import { readMode } from './target-flags.ts';
+import { checkTextSize } from './text-size.ts';
 
 export interface CodeInput {
   /** A code object, bundle or host binary, under the name of the file. Source has become a relocatable object. */
@@ -35,6 +36,7 @@ export async function openCode(path: string, options: Options<typeof CODE_FLAGS>
   const isSource = head.length > 0 && !head.includes(0) && !isContainer(head) && kindOf(head) === 'unknown';
   if (!isSource) return { source: file.source, mode };
 
+  checkTextSize(name, file.size);
   const text = file.read();
   const assembly = assembleProgram({ name, bytes: text }, { ...programOptions(options), map: true });
   // Its warnings are about an output that nobody asked for.

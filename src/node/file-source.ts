@@ -1,9 +1,42 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { InputError } from '../base/errors.ts';
+import { MAX_READ_BYTES } from '../base/limits.ts';
 import { type ByteSource, memorySource } from '../base/source.ts';
 
 export interface FileSource extends ByteSource {
   close(): void;
+}
+
+const PIECE_BYTES = 1 << 16;
+
+/** Gathers what comes out of a pipe, which may never end. */
+export class PipeContents {
+  readonly #name: string;
+  readonly #pieces: Uint8Array[] = [];
+  #size = 0;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  add(piece: Uint8Array): void {
+    this.#size += piece.length;
+    if (this.#size > MAX_READ_BYTES) throw new InputError(`${this.#name}: a pipe may give up to 2 GiB; name a file`);
+    this.#pieces.push(piece);
+  }
+
+  source(): FileSource {
+    return { ...memorySource(Buffer.concat(this.#pieces), this.#name), close() {} };
+  }
+}
+
+function readPipe(descriptor: number, name: string): FileSource {
+  const contents = new PipeContents(name);
+  const buffer = new Uint8Array(PIECE_BYTES);
+  for (let count = readSync(descriptor, buffer); count > 0; count = readSync(descriptor, buffer)) {
+    contents.add(buffer.slice(0, count));
+  }
+  return contents.source();
 }
 
 /** A regular file is read by offset, when asked. A pipe has no offsets, and is read whole. */
@@ -13,7 +46,7 @@ export function openFileSource(path: string): FileSource {
   if (!stats.isFile()) {
     try {
       if (stats.isDirectory()) throw new InputError(`${path}: is a folder, not a file`);
-      return { ...memorySource(readFileSync(descriptor), path), close() {} };
+      return readPipe(descriptor, path);
     } finally {
       closeSync(descriptor);
     }

@@ -1,11 +1,12 @@
 // A full disk, a closed pipe, Ctrl-C and a shared cache lose nothing and leave nothing half written.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
+import { PipeContents } from '../../src/node/file-source.ts';
 import { smallSpec } from '../spec/small-spec.ts';
 import { buildCodeObject } from '../support/code-object-builder.ts';
 import { CLI, gfxisa, save, scratch } from '../support/command.ts';
@@ -60,12 +61,37 @@ describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
     expect(contents()).toEqual([['old', OLD]]);
   });
 
+  it('-o /dev/stdout appends where the shell does', () => {
+    const contents = folderWithOld('appended', 'old');
+    const script = 'exec "$0" "$1" pack large.hipfb large.co -o /dev/stdout >> appended/old';
+    spawnSync('sh', ['-c', script, process.execPath, CLI], { cwd: scratch });
+    expect(contents()[0][1]).toMatch(new RegExp(`^${OLD}__CLANG`));
+  });
+
+  it('-o writes through a link, also to a file that is not there yet', () => {
+    symlinkSync('linked', join(scratch, 'link'));
+    gfxisa('pack large.hipfb large.co -o link');
+    expect(readFileSync(join(scratch, 'linked'))).toEqual(readFileSync(join(scratch, 'large.hipfb')));
+  });
+
+  it('a text that no string can hold is refused', () => {
+    truncateSync(join(scratch, save('huge.s', ' '.repeat(2000))), 600 << 20);
+    expect(gfxisa('check huge.s').stderr).toContain('huge.s: a text may have 500 MB');
+  });
+
   it('a replaced file keeps its mode, and may have the longest name', () => {
     const name = save('n'.repeat(255), OLD);
     chmodSync(join(scratch, name), 0o666);
     expect(gfxisa(`pack large.hipfb large.co -o ${name}`).status).toBe(0);
     expect(statSync(join(scratch, name)).mode & 0o777).toBe(0o666);
   });
+});
+
+it('a pipe without end is refused', () => {
+  const [contents, piece] = [new PipeContents('pipe'), new Uint8Array(2 ** 20)];
+  expect(() => {
+    for (let count = 0; count < 2048; count++) contents.add(piece);
+  }).toThrow('pipe: a pipe may give up to 2 GiB');
 });
 
 describe('a closed pipe', () => {
