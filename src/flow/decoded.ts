@@ -15,6 +15,7 @@ export class DecodedCode {
   /** In bytes from the start of the code. One more entry says where the last instruction ends. */
   readonly offsets: Int32Array;
   readonly ids: Int32Array;
+  private distinctModels: readonly number[] | undefined;
 
   constructor(machine: Machine, bytes: Uint8Array) {
     const operations = operationsFor(machine);
@@ -61,10 +62,16 @@ export class DecodedCode {
     return form !== undefined && isIn(selector, this.machine, form, this.words(index));
   }
 
-  /** Whether any instruction is in a class. */
+  /** The models of its operations, each once. */
+  models(): readonly number[] {
+    this.distinctModels ??= this.operations.modelsOf(this.ids);
+    return this.distinctModels;
+  }
+
+  /** Whether any instruction is in a class that does not go by the numbers of registers. */
   has(selector: string): boolean {
     const { machine, operations } = this;
-    return this.ids.some((id) => {
+    return this.models().some((id) => {
       const form = operations.forms[id];
       const member = form !== undefined && membership(selector, machine, form);
       return member !== false && holds(member, operations.words(id));

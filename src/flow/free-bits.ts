@@ -16,6 +16,8 @@ export interface FreeBits {
   readonly mask: number;
   readonly least: number;
   readonly limit: number;
+  /** They are free only where no other such field is in its range: the constant bus counts equal SGPRs once. */
+  readonly onBus: boolean;
 }
 
 /** From these numbers up, a range can run past the last register. */
@@ -28,23 +30,33 @@ function free(
   mask: number,
   least: number,
   limit: number,
+  onBus = false,
 ): FreeBits {
-  return { operand, word: offset >> 5, shift: offset & 31, field: 2 ** bits - 1, mask, least, limit };
+  return { operand, word: offset >> 5, shift: offset & 31, field: 2 ** bits - 1, mask, least, limit, onBus };
 }
 
-function registerBits(part: Operand, operand: number, { traits }: Form, { table }: Machine): FreeBits[] {
+/** Whether one run of bits holds the number of its register as it is. */
+function isPlain(part: Operand): boolean {
   const { field, spec } = part;
-  const plain = (spec.kind === 'source' || spec.kind === 'sized') && !spec.fields.scalar && !part.has('shift');
-  if (!plain || field.length !== 2) return [];
+  const numbered = spec.kind === 'source' || spec.kind === 'sized';
+  return numbered && !spec.fields.scalar && !part.has('shift') && field.length === 2;
+}
+
+function registerBits(part: Operand, operand: number, { traits, operands }: Form, { table }: Machine): FreeBits[] {
+  const { field, spec } = part;
+  const all: FreeBits[] = [];
+  if (!isPlain(part)) return all;
   if (part.has('vector') || fieldWidth(field) === 9) {
     // The top bit may pick a half, and the lowest may have to be 0.
     const least = part.has('vector') ? 0 : 256;
     const mask = table.target.settings.vectorAlignment > 1 ? 0x7e : 0x7f;
-    return [free(operand, field, mask, least, least + FIRST_TIGHT_VGPR)];
+    all.push(free(operand, field, mask, least, least + FIRST_TIGHT_VGPR));
   }
-  if (traits.rules !== undefined || spec.kind !== 'source') return [];
+  if (part.has('vector') || spec.kind !== 'source') return all;
+  const onBus = traits.rules !== undefined && !part.has('written');
+  if (onBus && operands.some((each) => each.field.length > 0 && each.registers && !isPlain(each))) return all;
   const { bits } = (part as Source).type;
-  return [free(operand, field, bits > 64 ? 0x3c : bits > 32 ? 0x3e : 0x3f, 0, FIRST_TIGHT_SGPR)];
+  return [...all, free(operand, field, bits > 64 ? 0x3c : bits > 32 ? 0x3e : 0x3f, 0, FIRST_TIGHT_SGPR, onBus)];
 }
 
 /** `size` tells whether it has a literal. */

@@ -52,6 +52,8 @@ export class Operations {
   useStarts = new Int32Array(1025);
   uses = new Int32Array(4096);
   private useCount = 0;
+  /** All 0, except inside `modelsOf`. */
+  private met = new Uint8Array(1024);
   /** Short instructions that were met lately: two words, a mask for the second, and the number plus one. */
   private readonly recent = new Int32Array(4 << RECENT_BITS);
   private readonly known = new WordTable();
@@ -72,6 +74,19 @@ export class Operations {
   words(id: number): Words {
     for (let i = 0; i < MAX_WORDS; i++) this.shown[i] = this.known.word(id, i);
     return this.shown;
+  }
+
+  /** The models of some operations, each once. */
+  modelsOf(ids: Int32Array): number[] {
+    const { models, met } = this;
+    const found: number[] = [];
+    for (let i = 0; i < ids.length; i++) {
+      const model = models[ids[i]];
+      if (met[model] === 0) found.push(model);
+      met[model] = 1;
+    }
+    for (let i = 0; i < found.length; i++) met[found[i]] = 0;
+    return found;
   }
 
   /** The number of the instruction at an offset. */
@@ -143,6 +158,7 @@ export class Operations {
   private grow(): void {
     this.sizes = grown(this.sizes);
     this.flags = grown(this.flags);
+    this.met = grown(this.met);
     this.models = grown(this.models);
     this.useStarts = grown(this.useStarts);
   }
@@ -151,11 +167,19 @@ export class Operations {
   private modelFor(id: number, free: readonly FreeBits[], tag: number): number {
     const { scratch, blanked } = this;
     for (let i = 0; i < MAX_WORDS; i++) blanked[i] = scratch[i];
+    let onBus = 0;
+    let last = 0;
     for (let i = 0; i < free.length; i++) {
       const { word, shift, field, mask, least, limit } = free[i];
       const value = (scratch[word] >> shift) & field;
-      if (value >= least && value < limit) blanked[word] &= ~(mask << shift);
+      if (value < least || value >= limit) continue;
+      if (!free[i].onBus) blanked[word] &= ~(mask << shift);
+      else {
+        onBus++;
+        last = i;
+      }
     }
+    if (onBus === 1) blanked[free[last].word] &= ~(free[last].mask << free[last].shift);
     const pattern = this.patterns.numberOf(blanked, tag);
     if (pattern === this.firstOfPattern.length) this.firstOfPattern.push(id);
     return this.firstOfPattern[pattern];
@@ -168,9 +192,12 @@ export class Operations {
     for (let at = this.useStarts[model]; at < this.useStarts[model + 1]; at++) {
       let use = this.uses[at];
       for (let i = 0; i < free.length; i++) {
-        const { operand, word, shift, mask } = free[i];
+        const { operand, word, shift, field } = free[i];
         if (operand !== operandOf(use) || use & IMPLICIT) continue;
-        use += ((this.scratch[word] >> shift) & mask) - ((this.known.word(model, word) >> shift) & mask);
+        // Only free bits differ, and those of a register are among its field's low seven.
+        use +=
+          ((this.scratch[word] >> shift) & field & 0x7f) - ((this.known.word(model, word) >> shift) & field & 0x7f);
+        break;
       }
       this.addUse(use);
     }

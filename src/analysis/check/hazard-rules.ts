@@ -72,8 +72,6 @@ export class Roles {
   readonly first: readonly Side[];
   readonly arms: readonly Side[];
   readonly isNop: boolean;
-  /** Left for the analysis, to note the code in which it last met this form. */
-  stamp = 0;
   private readonly parts: (Part | undefined)[];
   private passCounts: readonly { member: Membership; passes: number }[] | undefined;
   private readonly machine: Machine;

@@ -24,6 +24,11 @@ function nopsFor(states: number): string[] {
   return nops;
 }
 
+function doubtAbout({ xnack, severity, source }: HazardRule): string {
+  if (xnack) return ', unless the target has xnack-';
+  return severity === 'warning' && source.startsWith('LLVM') ? ", as LLVM has it; AMD's manual asks for none" : '';
+}
+
 export function describeHazard({ machine }: DecodedCode, index: number, hit: Hit): Fault {
   const { rule, severity, first, firstUse, secondUse, waits, missing } = hit;
   const fillers = rule.fix === undefined ? nopsFor(missing) : [rule.fix];
@@ -36,8 +41,6 @@ export function describeHazard({ machine }: DecodedCode, index: number, hit: Hit
       ? `it needs ${fix[0]}`
       : `${missing} of ${waits} ${unit}${waits > 1 ? 's' : ''} ${missing > 1 ? 'are' : 'is'} missing`;
   const remedy = rule.waits !== undefined && rule.fix?.includes(' ') ? `, or ${rule.fix}` : '';
-  const onlyLlvm = rule.severity === 'warning' && !rule.xnack && rule.source.startsWith('LLVM');
-  const doubt = onlyLlvm ? ", as LLVM has it; AMD's manual asks for none" : '';
   return {
     rule: 'hazard',
     severity,
@@ -46,6 +49,6 @@ export function describeHazard({ machine }: DecodedCode, index: number, hit: Hit
     hazard: rule.name,
     ...(rule.waits !== undefined && { missing }),
     fix: fix.join('\n'),
-    message: `${subject} too soon after ${RELATED}; ${lack}${remedy}${doubt} (${rule.name})`,
+    message: `${subject} too soon after ${RELATED}; ${lack}${remedy}${doubtAbout(rule)} (${rule.name})`,
   };
 }

@@ -21,6 +21,7 @@ import {
 } from './hazard-rules.ts';
 import { describeHazard, type Hit } from './hazard-text.ts';
 import { AGE, type Analysis, INDEX, KIND, Pending, STRIDE, solve, USE } from './pending.ts';
+import { possibleRules } from './possible-rules.ts';
 
 // An entry's kind is its rule, how many steps of `via` it has passed, and the wait states that it needs.
 // Its age is the wait states that it has had. The marks are the armed SGPRs.
@@ -30,6 +31,7 @@ const WAITS_SHIFT = 10;
 /** The flags that an entry keeps of a use. */
 const KEPT = READ - 1 + READ + WRITTEN + HALVES;
 const NO_MATCH = -1;
+const LOOK_AHEAD = 5;
 /** The bits of the operands of `s_nop` and `s_setreg` that hold the count and the register. */
 const NOP_COUNT = 0xf;
 const HWREG_ID = 0x3f;
@@ -38,8 +40,6 @@ export interface HazardOptions {
   /** Undefined for code that must run with it on or off. */
   readonly xnack: boolean | undefined;
 }
-
-let stamps = 0;
 
 class HazardAnalysis implements Analysis {
   readonly faults = new Map<number, Fault[]>();
@@ -62,8 +62,7 @@ class HazardAnalysis implements Analysis {
     this.beginnings = beginningsOf(code);
     this.returns = blocks.exits.includes(LEAVES);
     const replays = xnack !== false && code.machine.processor.xnack;
-    const wanted = this.rules.map((rule) => replays || !rule.xnack);
-    const possible = this.possibleRules(wanted);
+    const possible = possibleRules(code, this.beginnings, replays);
     this.severities = this.rules.map(({ severity = 'error' }, rule) => (possible[rule] ? severity : undefined));
     this.arming = new Arming(
       code,
@@ -71,22 +70,6 @@ class HazardAnalysis implements Analysis {
     );
     const always = CALLS | (this.arming.isNeeded ? ARMS : 0);
     this.activeMask = possible.reduce((mask, is, rule) => (is ? mask | bitOf(rule) : mask), always);
-  }
-
-  /** Most rules lack their first or their second instruction in most code. */
-  private possibleRules(wanted: readonly boolean[]): boolean[] {
-    const { ids, count } = this.code;
-    const stamp = ++stamps;
-    const met: Roles[] = [];
-    const begun = this.rules.map(() => false);
-    for (let index = 0; index < count; index++) {
-      const roles = this.beginnings[ids[index]]?.roles;
-      if (!roles || roles.stamp === stamp) continue;
-      roles.stamp = stamp;
-      met.push(roles);
-      for (const { rule } of roles.first) begun[rule] = wanted[rule];
-    }
-    return begun.map((is, rule) => is && met.some((roles) => roles.part(rule).second.length > 0));
   }
 
   /** Code that returns was called, and its caller may have armed any register. */
@@ -269,10 +252,25 @@ class HazardAnalysis implements Analysis {
 
   private enter(state: Pending, index: number, roles: Roles, { rule, member }: Side, use: number): void {
     if (this.rules[rule].armedBy && !this.arming.has(state.marks, use)) return;
-    if (member !== true && !holds(member, this.code.words(index))) return;
     const { reach = TALLY, waits: given = reach } = this.rules[rule];
     const waits = typeof given === 'number' ? given : (given[roles.passes(this.code.words(index))] ?? 0);
-    if (waits > 0) state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
+    if (waits === 0 || this.lapses(rule, index, waits)) return;
+    if (member !== true && !holds(member, this.code.words(index))) return;
+    state.add(rule | (waits << WAITS_SHIFT), use & KEPT, index, 0);
+  }
+
+  /** Whether the forms of the next few instructions alone show that a hazard which begins here is over unmet. */
+  private lapses(rule: number, index: number, waits: number): boolean {
+    const end = Math.min(this.blocks.starts[this.block + 1] - 1, index + 1 + LOOK_AHEAD);
+    for (let at = index + 1, left = waits; at < end; at++) {
+      const next = this.beginnings[this.code.ids[at]];
+      if (next === undefined || next.mask & CALLS) return false;
+      const { second, via, until, ages } = next.roles.part(rule);
+      if (second.length > 0 || via.length > 0) return false;
+      left -= ages % TALLY;
+      if (left <= 0 || (until.length > 0 && until[0].member === true && !until[0].filter)) return true;
+    }
+    return false;
   }
 }
 

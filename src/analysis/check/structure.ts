@@ -15,6 +15,7 @@ export function findInvalid({ code, order, reachable, starts }: Blocks): Fault[]
   if (valid.length < operations.count) valid = grown(valid, operations.count);
   validOperations.set(operations, valid);
   const faults: Fault[] = [];
+  if (code.models().every((model) => valid[model])) return faults;
   for (let rank = 0; rank < reachable; rank++) {
     for (let index = starts[order[rank]]; index < starts[order[rank] + 1]; index++) {
       const id = ids[index];
