@@ -1,6 +1,5 @@
 // What the commands that assemble share.
 import { statSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { assembleProgram, formatDiagnostic } from '../asm/assemble-program.ts';
 import type { Assembly, ProgramOptions, SourceFile } from '../asm/types.ts';
 import { UsageError } from '../base/errors.ts';
@@ -17,6 +16,7 @@ import { descriptorSink, noticeSink, STDERR, STDOUT } from '../node/stdio.ts';
 import type { Options } from './flags.ts';
 import { EXIT, type ExitStatus } from './messages.ts';
 import { readFeatures, readMode, type TARGET_FLAGS } from './target-flags.ts';
+import { shortenWarmUp } from './warm-up.ts';
 
 export const SOURCE_FLAGS = {
   I: { short: 'I', value: 'DIR', repeats: true, help: 'Look here for included files' },
@@ -55,9 +55,9 @@ export function programOptions(options: SourceOptions): ProgramOptions {
   };
 }
 
-/** For a process that does nothing else. Much of its run is warming up, which smaller units of optimized code shorten. */
+/** For a process that does nothing else. */
 export function assembleOnce(source: SourceFile, options: ProgramOptions): Assembly {
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  shortenWarmUp();
   return assembleProgram(source, options);
 }
 
