@@ -12,6 +12,8 @@ export type { Assembly, Diagnostic, MacroInfo, MappedInstruction, OutputFormat, 
 
 export interface AssembleOptions extends Mode {
   /** A processor, architecture or product. Needed only where the source names none. */
+  readonly mcpu?: string | undefined;
+  /** The same as `mcpu`. */
   readonly target?: string | undefined;
   /** `loadable` if not given. */
   readonly format?: OutputFormat | undefined;
@@ -51,11 +53,20 @@ export function assemble(source: string | Bytes, options: AssembleOptions = {}):
 
 /** As `assemble`, but errors are part of the result, beside warnings, symbols and macros. */
 export function tryAssemble(source: string | Bytes, options: AssembleOptions = {}): Assembly {
-  const { target, wave64, halves, format = 'loadable', name = '<input>', defines = {}, include, map } = options;
+  const {
+    mcpu = options.target,
+    wave64,
+    halves,
+    format = 'loadable',
+    name = '<input>',
+    defines = {},
+    include,
+    map,
+  } = options;
   return assembleProgram(
     { name, bytes: bytesOf(source) },
     {
-      target: target === undefined ? undefined : parseMcpu(target),
+      target: mcpu === undefined ? undefined : parseMcpu(mcpu),
       mode: { wave64, halves },
       format,
       map,

@@ -6,7 +6,7 @@ import { utf8Bytes } from '../base/output.ts';
 import { selectorFor } from '../object/select-names.ts';
 import { type AssembleOptions, AssemblyError, tryAssemble } from './assemble.ts';
 import { type Bytes, toBytes } from './bytes.ts';
-import { type GpuCodeObject, type GpuFile, partsOf } from './file.ts';
+import { type GpuCodeObject, type GpuFile, partsOfAll } from './file.ts';
 
 export type { Finding, Place, Rule, Severity, WaitCover } from '../analysis/check/finding.ts';
 
@@ -35,10 +35,9 @@ function analyse(input: Checkable, options: CheckOptions, covers: WaitCover[] | 
   const { kernel, wave64, halves, name = '<input>' } = options;
   const shared = { select: kernel === undefined ? undefined : selectorFor(kernel), covers };
   if (typeof input !== 'string') {
-    return ('codeObjects' in input ? input.codeObjects : [input]).flatMap((object) => {
-      const { entry, mode } = partsOf(object);
-      return [...checkObject(entry.open(), { ...mode, ...shared, index: entry.index })].flat();
-    });
+    return partsOfAll(input).flatMap(({ entry, mode }) =>
+      [...checkObject(entry.open(), { ...mode, ...shared, index: entry.index })].flat(),
+    );
   }
   const files = new Map<string, string | Bytes | undefined>([[name, input]]);
   const include = (file: string, from: string): string | Bytes | undefined =>

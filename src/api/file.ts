@@ -76,7 +76,13 @@ export interface CodeObjectParts {
 const parts = new WeakMap<GpuCodeObject, CodeObjectParts>();
 
 export function partsOf(codeObject: GpuCodeObject): CodeObjectParts {
-  return parts.get(codeObject) as CodeObjectParts;
+  const found = parts.get(codeObject);
+  if (!found) throw new TypeError('expected source as a string, or a file or code object from open()');
+  return found;
+}
+
+export function partsOfAll(input: GpuFile | GpuCodeObject): CodeObjectParts[] {
+  return ((input as GpuFile | undefined)?.codeObjects ?? [input as GpuCodeObject]).map(partsOf);
 }
 
 interface KernelReaders {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { InputError, loadTarget, open, SourceError, target } from 'gfxisa';
+import { check, diff, InputError, loadTarget, open, SourceError, target } from 'gfxisa';
 import { openFile } from 'gfxisa/node';
 import { describe, expect, it } from 'vitest';
 import { EXAMPLE, save, scratch } from '../support/command.ts';
@@ -51,6 +51,21 @@ describe('target', () => {
     const encode = () => target('gfx908').encode('s_endpgm\n  nonsense');
     expect(encode).toThrow(SourceError);
     expect(encode).toThrow(expect.objectContaining({ line: 2, column: 3 }));
+  });
+});
+
+describe('check and diff', () => {
+  it('take source, with its target as mcpu', async () => {
+    const source = 'f:\n.type f,@function\nv_mov_b32 v0, 1\ns_endpgm';
+    expect(check(source, { mcpu: 'gfx900' })).toEqual([]);
+    expect(await diff(source, source.replace(', 1', ', 2'), { mcpu: 'gfx900' })).toMatchObject([
+      { name: 'f', removed: 1, added: 1 },
+    ]);
+  });
+
+  it('say what they take in place of bytes', async () => {
+    expect(() => check(EXAMPLE as never)).toThrow('from open()');
+    await expect(diff(EXAMPLE as never, EXAMPLE as never)).rejects.toThrow('from open()');
   });
 });
 
