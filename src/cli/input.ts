@@ -1,7 +1,8 @@
 import { SourceText } from '../asm/source-text.ts';
 import { InputError, UsageError } from '../base/errors.ts';
-import { memorySource, Slice } from '../base/source.ts';
-import { type FileSource, openFileSource } from '../node/file-source.ts';
+import { Slice } from '../base/source.ts';
+import { type FileSource, openFileSource, PipeContents } from '../node/file-source.ts';
+import { checkTextSize } from './text-size.ts';
 
 export function onlyFile(operands: readonly string[]): string {
   if (operands.length === 0) throw new UsageError('a file is needed, or - for standard input');
@@ -12,8 +13,9 @@ export function onlyFile(operands: readonly string[]): string {
 /** `-` is standard input. */
 export async function openInput(path: string): Promise<FileSource> {
   if (path !== '-') return openFileSource(path);
-  const { buffer } = await import('node:stream/consumers');
-  return { ...memorySource(await buffer(process.stdin), '<stdin>'), close() {} };
+  const contents = new PipeContents('<stdin>');
+  for await (const piece of process.stdin) contents.add(piece);
+  return contents.source();
 }
 
 export async function readInput(path: string): Promise<{ name: string; bytes: Uint8Array }> {
@@ -31,5 +33,6 @@ export async function readTextInput(path: string, adviceForBinary = ''): Promise
   if (bytes.subarray(0, SNIFFED_BYTES).includes(0)) {
     throw new InputError(`${name}: is not UTF-8 text; it is binary or UTF-16${adviceForBinary}`);
   }
+  checkTextSize(name, bytes.length);
   return new SourceText(name, bytes);
 }
