@@ -57,6 +57,8 @@ function scoreOf({ mnemonic, summary }: InstructionDescription, words: readonly 
     if (place >= 0) score += place === 0 ? 4 : 3;
     if (i > 0 && places[i - 1] >= 0 && place > places[i - 1]) score += 2;
   }
+  // A name that is the query's one word and no more, such as `s_barrier`.
+  if (words.length === 1 && mnemonic.replace(/^[a-z]+_/, '').replace(words[0], '') === '') score += 12;
   // Of equal matches, the plainest instruction is the likeliest to be meant.
   return score - mnemonic.split('_').length / 4 - opening.length / 200;
 }
@@ -79,9 +81,9 @@ export function searchInstructions(query: string, { isa, limit }: SearchOptions 
     if (isa !== undefined && !description.isas.includes(isa)) continue;
     if (held > needed) found = [];
     needed = held;
-    // The meanings of one mnemonic are neighbours, and the newest comes last.
-    if (found.at(-1)?.mnemonic === description.mnemonic) found.pop();
-    found.push(description);
+    // The meanings of one mnemonic are neighbours. The commonest stands for all, or else the newest, which comes last.
+    const rival = found.at(-1)?.mnemonic === description.mnemonic ? found.pop() : undefined;
+    found.push(rival && rival.isas.length > description.isas.length ? rival : description);
   }
   return found
     .map((description) => ({ description, score: scoreOf(description, words, phrase) }))

@@ -31,8 +31,8 @@ table { margin: .7rem 0; border-collapse: collapse }
 th { text-align: left; color: var(--soft); font-weight: 600 }
 td, th { padding: .2rem .9rem .2rem .4rem; vertical-align: top; border-bottom: 1px solid var(--rule) }
 .listing { width: 100%; table-layout: fixed }
-.listing td:nth-child(2) { width: 39% }
-.listing td:first-child { width: 29%; overflow-wrap: anywhere }
+.listing td:nth-child(2) { width: 37% }
+.listing td:first-child { width: 34%; overflow-wrap: anywhere }
 .listing td:first-child a { color: var(--ink); font-weight: 600 }
 .listing td:last-child a { color: var(--modifier) }
 .listing a[href^="#tag-"] { color: var(--soft) }

@@ -102,6 +102,11 @@ describe('the descriptions', () => {
 });
 
 describe('the search', () => {
+  it('puts first a name that is the word itself, and gives the commonest meaning of a name', () => {
+    expect(searchInstructions('barrier')[0].mnemonic).toBe('s_barrier');
+    expect(searchInstructions('wait').find(({ mnemonic }) => mnemonic === 's_waitcnt')?.summary).toContain('vmcnt');
+  });
+
   it.each([
     ['population count', /bcnt(1|_)/],
     ['convert float to int', /cvt_[iu]/],

@@ -139,13 +139,17 @@ describe('a line', () => {
 describe('other words', () => {
   it('are a type only where some operand has such a width', () => {
     const kinds = (names) => names.map((name) => explain(name).kind);
-    expect(kinds(['bf16x8', 'u24', 'b128', 'fp4', 'vopd'])).toEqual(Array(5).fill('term'));
+    expect(kinds(['bf16x8', 'u24', 'b128', 'fp4'])).toEqual(Array(4).fill('term'));
     expect(kinds(['f7', 'u999', 'b3x77'])).toEqual(Array(3).fill('search'));
   });
 
   it('lead to another command where they are machine code or a target', () => {
     expect(() => explain('BF810000')).toThrow('gfxisa decode BF810000');
     expect(() => explain('GFX942')).toThrow('gfxisa syntax gfx942');
+  });
+
+  it('may be any encoding that a line or a record names', () => {
+    for (const name of ['VOPD', 'VOPD3', 'VGLOBAL', 'VBUFFER']) expect(explain(name).kind).toBe('term');
   });
 
   it('may end in a star', () => {
