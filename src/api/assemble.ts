@@ -13,8 +13,6 @@ export type { Assembly, Diagnostic, MacroInfo, MappedInstruction, OutputFormat, 
 export interface AssembleOptions extends Mode {
   /** A processor, architecture or product. Needed only where the source names none. */
   readonly mcpu?: string | undefined;
-  /** The same as `mcpu`. */
-  readonly target?: string | undefined;
   /** `loadable` if not given. */
   readonly format?: OutputFormat | undefined;
   /** What messages call the source. */
@@ -54,7 +52,7 @@ export function assemble(source: string | Bytes, options: AssembleOptions = {}):
 /** As `assemble`, but errors are part of the result, beside warnings, symbols and macros. */
 export function tryAssemble(source: string | Bytes, options: AssembleOptions = {}): Assembly {
   const {
-    mcpu = options.target,
+    mcpu,
     wave64,
     halves,
     format = 'loadable',

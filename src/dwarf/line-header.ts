@@ -67,7 +67,7 @@ function readEntries(sections: DebugSections, cursor: Cursor): FileEntry[] {
   return entries;
 }
 
-function isAbsolute(path: string): boolean {
+export function isAbsolute(path: string): boolean {
   return /^(\/|\\\\|[a-z]:[\\/])/i.test(path);
 }
 

@@ -36,7 +36,7 @@ describe('objects', () => {
     ['gfx1100', '.amdhsa_wavefront_size32 0', { granulated_vgpr_count: 4 }],
     ['gfx1250', '', { granulated_vgpr_count: 1 }],
   ])('have descriptors on %s with %j', (target, fields, expected) => {
-    const { bytes } = sectionOf(kernel(fields), '.rodata', { target });
+    const { bytes } = sectionOf(kernel(fields), '.rodata', { mcpu: target });
     expect(decodeDescriptor({ format: 'kd', bytes }, parseMcpu(target).processor)).toMatchObject(expected);
   });
 

@@ -4,7 +4,7 @@ import { setTableLoader } from '../../src/model/tables.ts';
 
 setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
 
-const GFX900 = { target: 'gfx900', name: 'a.s' };
+const GFX900 = { mcpu: 'gfx900', name: 'a.s' };
 
 export const run = (source: string, options: AssembleOptions = {}) =>
   tryAssemble(source, { ...GFX900, format: 'relocatable', ...options });

@@ -59,7 +59,7 @@ it('shows lines and demangled names in listings', () => {
 });
 
 describe('work in step with the file', () => {
-  const tableOf = (text: string) => new LineTable(new CodeObject(sliceOf(assemble(text, { target: 'gfx900' }))));
+  const tableOf = (text: string) => new LineTable(new CodeObject(sliceOf(assemble(text, { mcpu: 'gfx900' }))));
 
   /** A table of 1,000 files, whose names start `step` bytes apart in one long string. */
   const manyFiles = (step: number) => `.section .debug_line_str\n.fill 10000, 1, 97\n.byte 0

@@ -25,5 +25,5 @@ export function withLines(version: 4 | 5, format: 'relocatable' | 'loadable'): U
     4: .byte 4, 1, 1, -5, 14, 13, 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1\n${files}
     5: .byte 0, 9, 2\n.quad _Z1fv\n.byte 3, 9, 5, 7, 1, 3, 0x76, 32, 3, 10, 34, 2, 1, 0, 1, 1
     .byte 0, 9, 2\n.quad g\n.byte 4, 2, 1, 2, 1, 0, 1, 1\n6:`;
-  return assemble(text, { target: 'gfx900', format });
+  return assemble(text, { mcpu: 'gfx900', format });
 }

@@ -59,7 +59,7 @@ function sources(): string[] {
 function assembled(source: string): Uint8Array[] {
   const target = source.includes('.amdgcn_target') ? undefined : 'gfx90a';
   return (['relocatable', 'loadable'] as const).flatMap(
-    (format) => tryAssemble(source, { target, format }).bytes ?? [],
+    (format) => tryAssemble(source, { mcpu: target, format }).bytes ?? [],
   );
 }
 

@@ -15,7 +15,7 @@ const INCLUDED = '.macro included a, b=1\n.long \\a + \\b\n.endm\n';
 export function readSource(bytes: Uint8Array): void {
   const text = textOf(bytes);
   const options = {
-    target: text.includes('.amdgcn_target') ? undefined : 'gfx90a',
+    mcpu: text.includes('.amdgcn_target') ? undefined : 'gfx90a',
     include: (name: string) => (name === 'self' ? bytes : name.endsWith('.inc') ? INCLUDED : undefined),
   };
   const { diagnostics, failed } = tryAssemble(bytes, options);

@@ -1,3 +1,4 @@
+import { isAbsolute } from '../../dwarf/line-header.ts';
 import { INTEGER, STRING } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
 import type { Position } from '../types.ts';
@@ -33,7 +34,7 @@ export const DEBUG: Directives = {
     const number = asm.range('the number of the file', 0, 2 ** 32 - 1);
     const first = asm.string();
     const name = line.kind() === STRING ? asm.string() : undefined;
-    debug.files.set(number, name === undefined ? first : name.startsWith('/') || !first ? name : `${first}/${name}`);
+    debug.files.set(number, name === undefined ? first : isAbsolute(name) || !first ? name : `${first}/${name}`);
     asm.skipRest();
   },
   '.loc'(asm) {

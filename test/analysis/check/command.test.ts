@@ -8,7 +8,7 @@ const USE = 'v_add_f32 v4, v1, v1';
 const SAXPY = readFileSync('examples/saxpy.s', 'utf8');
 
 const found = (source: string, options = {}) =>
-  check(source, { target: 'gfx942', ...options }).map(({ rule, severity, line }) => `${line} ${rule} ${severity}`);
+  check(source, { mcpu: 'gfx942', ...options }).map(({ rule, severity, line }) => `${line} ${rule} ${severity}`);
 
 const kernel = (body: string, vgprs = 8) => `k:\n${body}\n.rodata\n.p2align 6\n.amdhsa_kernel k
 .amdhsa_next_free_vgpr ${vgprs}\n.amdhsa_next_free_sgpr 8\n.amdhsa_accum_offset 4\n.end_amdhsa_kernel\n`;
@@ -47,7 +47,7 @@ describe('source', () => {
 
   it('places findings in macros, included files and the compiled source', () => {
     const source = `.file 1 "a.cl"\n.include "m.s"\n.loc 1 7\n${LOAD}\n.rept 2\nadd\n${LOAD}\n.endr\ns_endpgm`;
-    const findings = check(source, { target: 'gfx942:xnack-', include: () => `.macro add\n  ${USE}\n.endm` });
+    const findings = check(source, { mcpu: 'gfx942:xnack-', include: () => `.macro add\n  ${USE}\n.endm` });
     expect(findings[0]).toMatchObject({
       file: 'm.s',
       line: 2,
@@ -60,7 +60,7 @@ describe('source', () => {
   it('says what each wait covers', () => {
     const covers = waitCovers(
       `${LOAD}\n${LOAD.replace('v1', 'v5')}\ns_waitcnt vmcnt(1)\ns_waitcnt vmcnt(0)\ns_endpgm`,
-      { target: 'gfx942' },
+      { mcpu: 'gfx942' },
     );
     expect(covers.map(({ line, covers }) => [line, ...covers.map((each) => each.line)])).toEqual([
       [3, 1],

@@ -18,7 +18,7 @@ setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
 type Format = 'loadable' | 'relocatable' | 'raw';
 
 function build(source: string, format: Format = 'loadable', mcpu = 'gfx942'): Uint8Array {
-  return assemble(source, { format, target: mcpu });
+  return assemble(source, { format, mcpu });
 }
 
 /** The address and bytes of all that is loaded. */
