@@ -22,7 +22,7 @@ export interface Caller {
   readonly place: Place;
 }
 
-export function spanOf({ file, bytes, start, end, line, lineStart }: Place): Span {
+function spanOf({ file, bytes, start, end, line, lineStart }: Place): Span {
   for (let i = lineStart; i < start; i++) {
     if (bytes[i] === NEWLINE || (bytes[i] === RETURN && bytes[i + 1] !== NEWLINE))
       [line, lineStart] = [line + 1, i + 1];

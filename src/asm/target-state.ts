@@ -6,7 +6,7 @@ import { type Feature, formatTargetId, readTargetId, type TargetId } from '../mo
 import type { Abi } from '../object/object-target.ts';
 import type { ProgramOptions } from './types.ts';
 
-export const DEFAULT_VERSION = 6;
+const DEFAULT_VERSION = 6;
 const SYSTEMS: Readonly<Record<string, Abi>> = { amdhsa: 'hsa', amdpal: 'pal', mesa3d: 'mesa' };
 const OS_ABIS: Readonly<Record<Abi, number>> = { hsa: 64, pal: 65, mesa: 66, none: 0 };
 /** Generic targets carry a version of their own in the top byte of the flags. */

@@ -35,7 +35,7 @@ function readDefine(text: string): [string, Integer] {
 }
 
 /** The target of `--mcpu`, with the features of `--mattr`. */
-export function readTarget(options: SourceOptions): TargetId | undefined {
+function readTarget(options: SourceOptions): TargetId | undefined {
   if (options.mcpu === undefined) return undefined;
   const target = parseMcpu(options.mcpu);
   const features = readFeatures(options);

@@ -1,7 +1,8 @@
 // For each kind of operand: what can be written, and what given bits say.
+
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
-import { type Field, fieldWidth, readField, type Words } from '../model/bits.ts';
+import { type Field, fieldWidth, largestValue, readField, type Words } from '../model/bits.ts';
 import type { Operand } from '../operands/part.ts';
 import { VGPRS_IN_BANK } from '../operands/register-file.ts';
 import type { BranchOffset } from '../operands/simple-operands.ts';
@@ -52,7 +53,6 @@ const symbolic = (operand: Operand, syntax: readonly string[], names: readonly s
 
 const namedFields = ({ spec }: Operand): [string, Field][] =>
   Object.entries(spec.fields).filter((entry): entry is [string, Field] => entry[0] !== 'value');
-const largest = (field: Field): number => 2 ** fieldWidth(field) - 1;
 const readValues = ({ text }: Given): string | undefined => valuesIn(text)?.text;
 
 export function waitWords(counter: string, most: number, generation: number): string {
@@ -181,7 +181,7 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
     offer(operand) {
       const fields = namedFields(operand);
       const values = fields.map(
-        ([name, field]): NamedValue => ({ name, meaning: `${counterWords(name) ?? ''}; 0 to ${largest(field)}` }),
+        ([name, field]): NamedValue => ({ name, meaning: `${counterWords(name) ?? ''}; 0 to ${largestValue(field)}` }),
       );
       const offer = symbolic(operand, [fields.map(([name]) => `${name}(N)`).join(' ')], []);
       return { ...offer, facts: { Default: 'a counter that is left out is not waited for' }, values };
@@ -190,7 +190,7 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
       const { generation } = machine.processor.architecture;
       if (generation >= 12 && operand.spec.role === 'waitcnt') return IGNORED_WAIT_WORDS;
       const idle = namedFields(operand)
-        .filter(([, field]) => readField(words, field) === largest(field))
+        .filter(([, field]) => readField(words, field) === largestValue(field))
         .map(([name]) => name);
       const waits = namedFields(operand)
         .filter(([name]) => !idle.includes(name))

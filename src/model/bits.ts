@@ -85,3 +85,12 @@ export function bothPatterns(a: Pattern, b: Pattern): Pattern | undefined {
 
 /** `s_nop 0` on every processor. Assemblers pad code with it. */
 export const NO_OPERATION = 0xbf800000 | 0;
+
+export function largestValue(field: Field): number {
+  return 2 ** fieldWidth(field) - 1;
+}
+
+/** As listings show them: `BF810000`. */
+export function wordTexts(words: ArrayLike<number>): string[] {
+  return Array.from(words, (word) => (word >>> 0).toString(16).toUpperCase().padStart(8, '0'));
+}

@@ -47,7 +47,7 @@ export function wavesInFile(vgprs: number, granule: number, file: number, maxWav
   return Math.min(Math.max(Math.floor(file / alignUp(Math.max(vgprs, 1), granule)), 1), maxWaves);
 }
 
-export function wavesByVgprs({ limits }: Processor, vgprs: number, waveSize: WaveSize): number {
+function wavesByVgprs({ limits }: Processor, vgprs: number, waveSize: WaveSize): number {
   const scale = 64 / waveSize;
   return wavesInFile(vgprs, limits.vgprGranule * scale, limits.vgprFile * scale, limits.wavesPerSimd);
 }

@@ -1,14 +1,13 @@
 // Operands that pack several named values into one immediate: wait counters and ALU delays.
+
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { AMPERSAND, BAR, CLOSE, COMMA, END, OPEN, WORD } from '../lexer/tokens.ts';
-import { type Field, fieldWidth, readField, type Words } from '../model/bits.ts';
+import { type Field, largestValue, readField, type Words } from '../model/bits.ts';
 import type { Names } from '../model/names.ts';
 import type { Draft } from './draft.ts';
 import { hex } from './part.ts';
 import { Immediate } from './simple-operands.ts';
-
-const largest = (field: Field): number => 2 ** fieldWidth(field) - 1;
 
 /** `name(value)` for each of the fields beside the main one; a plain number is the whole immediate. */
 abstract class NamedFields extends Immediate {
@@ -52,7 +51,7 @@ export class Counters extends NamedFields {
       const unused = this.named.reduce((rest, [, [offset, count]]) => rest & ~(((1 << count) - 1) << offset), whole);
       if (unused) return hex(whole);
     }
-    const waiting = this.named.filter(([, field]) => readField(words, field) !== largest(field));
+    const waiting = this.named.filter(([, field]) => readField(words, field) !== largestValue(field));
     return (waiting.length ? waiting : this.named)
       .map(([name, field]) => `${name}(${readField(words, field)})`)
       .join(' ');
@@ -63,12 +62,15 @@ export class Counters extends NamedFields {
   }
 
   protected override idle(field: Field): number {
-    return largest(field);
+    return largestValue(field);
   }
 
   protected override parseValue(line: Line, name: string, field: Field): number {
     const saturates = this.baseName(name) !== name;
-    return Math.min(parseRange(line, name, 0, saturates ? Number.MAX_SAFE_INTEGER : largest(field)), largest(field));
+    return Math.min(
+      parseRange(line, name, 0, saturates ? Number.MAX_SAFE_INTEGER : largestValue(field)),
+      largestValue(field),
+    );
   }
 
   protected override skipSeparator(line: Line): boolean {

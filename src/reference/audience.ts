@@ -1,6 +1,6 @@
 // The processors that a question is about.
+import { distinct } from '../base/group.ts';
 import { type Machine, type Mode, machineFor } from '../codec/machine.ts';
-import { distinct } from '../describe/meaning.ts';
 import { PROCESSORS, type Processor } from '../model/processors.ts';
 import { hasTable, processorsAtHand } from '../model/tables.ts';
 import { processorList } from '../syntax/processor-list.ts';

@@ -1,11 +1,11 @@
-import { groupsOf } from '../base/lists.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import { counterModelOf, queuesOf } from '../codec/counters.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { implicitUses } from '../codec/usage.ts';
 import { describeInstruction, hasDescriptions, type InstructionDescription } from '../describe/instructions.ts';
 import { type MatrixLayout, matrixLayout } from '../describe/matrix-layout.ts';
-import { distinct, type PartMeaning } from '../describe/meaning.ts';
+import type { PartMeaning } from '../describe/meaning.ts';
 import type { Words } from '../model/bits.ts';
 import { likeliest, namesOf, type Speaker } from './audience.ts';
 import { instanceOf } from './instances.ts';

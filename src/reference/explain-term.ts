@@ -1,8 +1,8 @@
 // Names that are no instruction: operands, modifiers, registers, counters and symbolic values.
-import { groupsOf } from '../base/lists.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import { counterModelOf } from '../codec/counters.ts';
 import type { Machine } from '../codec/machine.ts';
-import { distinct, entryOf, sentence } from '../describe/meaning.ts';
+import { entryOf, sentence } from '../describe/meaning.ts';
 import { entriesOf } from '../describe/modifier-entries.ts';
 import { modifierMeaning } from '../describe/modifier-meanings.ts';
 import { MODIFIER_ALIASES, MODIFIER_WORDS } from '../describe/modifier-words.ts';

@@ -1,10 +1,11 @@
 // Decides what a query is: a name, a line of source, or words to search for.
+
 import { InputError, UsageError } from '../base/errors.ts';
+import { distinct } from '../base/group.ts';
 import { MAX_QUERY_LENGTH } from '../base/limits.ts';
 import { nearest } from '../base/nearest.ts';
 import type { Mode } from '../codec/machine.ts';
 import { hasDescriptions, searchInstructions } from '../describe/instructions.ts';
-import { distinct } from '../describe/meaning.ts';
 import { type Processor, processorNamed } from '../model/processors.ts';
 import { namesOf, type Speaker, shortList, speakersFor } from './audience.ts';
 import { explainInstruction, holdersOf, withoutSuffix } from './explain-instruction.ts';

@@ -1,6 +1,6 @@
 // Explanations as documents.
-import { groupsOf } from '../base/lists.ts';
-import { distinct, type PartMeaning } from '../describe/meaning.ts';
+import { distinct, groupsOf } from '../base/group.ts';
+import type { PartMeaning } from '../describe/meaning.ts';
 import { PROCESSORS } from '../model/processors.ts';
 import { likeliest, shortList } from './audience.ts';
 import { type Block, code, codeBlock, codes, facts, heading, paragraph, table } from './document.ts';

@@ -1,8 +1,8 @@
 // Matrix layouts as tables.
-import { groupsOf } from '../base/lists.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import { runsOf } from '../describe/lanes.ts';
 import type { Matrix, MatrixElement, MatrixLayout } from '../describe/matrix-layout.ts';
-import { counted, distinct } from '../describe/meaning.ts';
+import { counted } from '../describe/meaning.ts';
 import { type Block, code, facts, paragraph, table } from './document.ts';
 
 /** More groups of lanes than this are listed down the table, not across. */

@@ -1,4 +1,5 @@
 // A line of source with the form that it assembles to, and the tokens that each part took.
+
 import { utf8Bytes } from '../base/output.ts';
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
@@ -6,6 +7,7 @@ import type { Scope } from '../lexer/expression.ts';
 import { Line } from '../lexer/line.ts';
 import { WORD } from '../lexer/tokens.ts';
 import type { Words } from '../model/bits.ts';
+import { wordTexts } from '../model/bits.ts';
 import { Draft, type Fixup } from '../operands/draft.ts';
 import type { Candidate } from '../syntax/candidate.ts';
 import { fieldsOf } from '../syntax/field-info.ts';
@@ -67,9 +69,7 @@ export function printForm(form: Form, words: Words, mnemonic: string = form.full
 }
 
 export function encoded({ form, words, size }: ParsedLine, text: string): Encoded {
-  const hex = Array.from(words.subarray(0, size / 4), (word) =>
-    (word >>> 0).toString(16).toUpperCase().padStart(8, '0'),
-  );
+  const hex = wordTexts(words.subarray(0, size / 4));
   return {
     text,
     words: hex,

@@ -1,8 +1,8 @@
 // The rows of the syntax reference. A row stands for all forms that a reader would take for one.
-import { groupsOf } from '../base/lists.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
-import { distinct, type PartMeaning } from '../describe/meaning.ts';
+import type { PartMeaning } from '../describe/meaning.ts';
 import { type ModifierEntry, usableEntries } from '../describe/modifier-entries.ts';
 import { modifierMeaning } from '../describe/modifier-meanings.ts';
 import { operandMeaning } from '../describe/operand-meanings.ts';

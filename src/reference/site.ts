@@ -1,5 +1,5 @@
 // The reference as web pages. Each works from a file, with no server, and without scripts apart from its search.
-import { groupsOf } from '../base/lists.ts';
+import { groupsOf } from '../base/group.ts';
 import type { Processor } from '../model/processors.ts';
 import type { Block } from './document.ts';
 import { escapeHtml, htmlBlock, htmlProse } from './render-html.ts';

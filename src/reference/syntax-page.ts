@@ -1,7 +1,7 @@
 // The syntax reference of one target as a document: its rows, and all that they link to.
-import { groupsOf } from '../base/lists.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import type { Machine } from '../codec/machine.ts';
-import { distinct, type PartMeaning } from '../describe/meaning.ts';
+import type { PartMeaning } from '../describe/meaning.ts';
 import { ENCODING_WORDS, SOURCE_WORDS, TAG_WORDS, typeWords } from '../describe/operand-words.ts';
 import { BANK_WORDS, registerWords } from '../describe/register-words.ts';
 import {

@@ -5,8 +5,8 @@ import {
   type Position,
 } from 'vscode-languageserver-types';
 import { directiveNames, kernelDirectives } from '../asm/assemble-program.ts';
+import { distinct } from '../base/group.ts';
 import type { Machine } from '../codec/machine.ts';
-import { distinct } from '../describe/meaning.ts';
 import { COLON, COMMA } from '../lexer/tokens.ts';
 import { PROCESSORS } from '../model/processors.ts';
 import { Attempts } from './attempts.ts';

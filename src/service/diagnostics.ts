@@ -1,9 +1,10 @@
 // What is wrong with a project, as it is shown in each of its files.
+
 import { type Diagnostic, DiagnosticSeverity, DiagnosticTag, type Range } from 'vscode-languageserver-types';
 import type { Finding, Place } from '../analysis/check/finding.ts';
 import type { Diagnostic as AsmDiagnostic, Span as AsmSpan } from '../asm/types.ts';
+import { distinct } from '../base/group.ts';
 import { MAX_DIAGNOSTICS } from '../base/limits.ts';
-import { distinct } from '../describe/meaning.ts';
 import { SHN_UNDEF } from '../elf/constants.ts';
 import { namesOf, shortList } from '../reference/audience.ts';
 import type { Assembled } from './assembled.ts';

@@ -1,7 +1,9 @@
 // Quick fixes: insert the wait or the s_nop, mend the spelling, name the target.
+
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver-types';
+import { distinct } from '../base/group.ts';
 import { nearest } from '../base/nearest.ts';
-import { distinct, listed } from '../describe/meaning.ts';
+import { listed } from '../describe/meaning.ts';
 import { WORD } from '../lexer/tokens.ts';
 import { speakersFor } from '../reference/audience.ts';
 import { holdersOf, withoutSuffix } from '../reference/explain-instruction.ts';

@@ -2,10 +2,9 @@
 
 import type { InlayHint, InlayHintLabelPart } from 'vscode-languageserver-types';
 import type { Place } from '../analysis/check/finding.ts';
-import { groupsOf } from '../base/lists.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import type { Machine } from '../codec/machine.ts';
 import { usageOf } from '../codec/usage.ts';
-import { distinct } from '../describe/meaning.ts';
 import { parseLine } from '../reference/parsed-line.ts';
 import { trailOf } from './diagnostics.ts';
 import type { View } from './workspace.ts';

@@ -1,6 +1,7 @@
 import type { Position, Range } from 'vscode-languageserver-types';
+import { distinct } from '../base/group.ts';
 import { demangle } from '../demangle/demangle.ts';
-import { counted, distinct } from '../describe/meaning.ts';
+import { counted } from '../describe/meaning.ts';
 import type { Integer } from '../lexer/operators.ts';
 import { WORD } from '../lexer/tokens.ts';
 import type { Speaker } from '../reference/audience.ts';

@@ -1,8 +1,10 @@
 // What can be written next in an instruction. The reference says what its parts might take, and the assembler's own
 // parser then tries each of these on the line so far, so that nothing is offered that it would refuse there.
+
 import { CompletionItemKind } from 'vscode-languageserver-types';
+import { distinct } from '../base/group.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
-import { distinct, type PartMeaning } from '../describe/meaning.ts';
+import type { PartMeaning } from '../describe/meaning.ts';
 import { banksOf, parses, registerText, widthOf } from '../describe/probe.ts';
 import { registerWords } from '../describe/register-words.ts';
 import { VGPRS_IN_BANK } from '../operands/register-file.ts';

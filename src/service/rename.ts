@@ -1,8 +1,7 @@
 import type { Position, Range, TextEdit, WorkspaceEdit } from 'vscode-languageserver-types';
 import { directiveNames } from '../asm/assemble-program.ts';
 import { UsageError } from '../base/errors.ts';
-import { groupsOf } from '../base/lists.ts';
-import { distinct } from '../describe/meaning.ts';
+import { distinct, groupsOf } from '../base/group.ts';
 import { isReservedName } from '../operands/register-file.ts';
 import { withoutSuffix } from '../reference/explain-instruction.ts';
 import { mnemonicOf } from '../reference/rows.ts';

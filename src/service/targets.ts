@@ -1,9 +1,10 @@
 // Which processor a file is for: what it says, what the settings say, or else which ones would fit.
+
 import { readTriple } from '../asm/target-state.ts';
+import { distinct } from '../base/group.ts';
 import { MAX_FITTED_LINES } from '../base/limits.ts';
 import { countUpTo } from '../base/search.ts';
 import { type Machine, machineFor } from '../codec/machine.ts';
-import { distinct } from '../describe/meaning.ts';
 import type { Scope } from '../lexer/expression.ts';
 import { formatTargetId } from '../model/target-id.ts';
 import { likeliest, type Speaker, speakersFor } from '../reference/audience.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { type AssembleOptions, assemble, tryAssemble } from '../../src/api/common.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const GFX900 = { mcpu: 'gfx900', name: 'a.s' };
 

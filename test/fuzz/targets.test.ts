@@ -1,16 +1,14 @@
 // The fuzzer's targets, with seeded mutations in place of its search.
-import { readFileSync } from 'node:fs';
+
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { setDescriptionLoader } from '../../src/model/descriptions.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 import { attempt } from '../../tools/fuzz/attempt.ts';
 import { seedsFor, TARGET_NAMES } from '../../tools/fuzz/seeds.ts';
 import * as allTargets from '../../tools/fuzz/targets.ts';
 import { mutationsOf } from '../support/mutations.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
-setDescriptionLoader(() => readFileSync('dist/tables/descriptions.txt', 'latin1'));
+useBuiltData();
 
 const targets = { ...allTargets };
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { formsOf, syntax } from '../../src/api/reference.ts';
 import { target } from '../../src/api/target.ts';
-import { distinct } from '../../src/describe/meaning.ts';
+import { distinct } from '../../src/base/group.ts';
 import { ENCODING_WORDS } from '../../src/describe/operand-words.ts';
 import { allRows, formInfo, mnemonicOf, rowText } from '../../src/reference/rows.ts';
 import { useBuiltData } from '../../tools/built-data.ts';

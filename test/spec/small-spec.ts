@@ -1,8 +1,7 @@
 // A small specification in AMD's schema, for an architecture that does not exist.
-import { readFileSync } from 'node:fs';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const tag = (name: string, ...content: (string | number)[]) => `<${name}>${content.join('')}</${name.split(' ')[0]}>\n`;
 

@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { assemble } from '../../src/api/assemble.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const HEADERS = {
   4: ['', '.asciz "inc", "", "a.c"\n.byte 0, 0, 0\n.asciz "b.h"\n.byte 1, 0, 0, 0'],

@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { target } from '../../src/api/target.ts';
 import { UsageError } from '../../src/base/errors.ts';
 import type { Mode } from '../../src/codec/machine.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 function encode(processor: string, text: string, mode?: Mode): string {
   const words = target(processor, mode).encode(text);

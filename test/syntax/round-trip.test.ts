@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Target } from '../../src/api/target.ts';
@@ -6,11 +5,11 @@ import type { Form } from '../../src/codec/form.ts';
 import { Machine, machineFor } from '../../src/codec/machine.ts';
 import { MAX_WORDS } from '../../src/model/bits.ts';
 import { FORM_STRIDE } from '../../src/model/table.ts';
-import { setTableLoader } from '../../src/model/tables.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../src/syntax/printer.ts';
+import { useBuiltData } from '../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const seed = 1;
 const PROCESSORS = [

@@ -1,8 +1,9 @@
 // Fuzzes parsers with Jazzer.js: npx tsx tools/fuzz/main.ts SECONDS [TARGET…]. Status 1 means that it found a fault.
+
 import { spawnSync } from 'node:child_process';
 import { closeSync, cpSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
-import { setTableLoader } from '../../src/model/tables.ts';
+import { useBuiltData } from '../built-data.ts';
 import { seedsFor, TARGET_NAMES, type TargetName } from './seeds.ts';
 
 const HERE = import.meta.dirname;
@@ -50,7 +51,7 @@ async function fuzz(name: TargetName, seconds: number): Promise<number> {
 }
 
 const [seconds = '300', ...names] = process.argv.slice(2);
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 cpSync('dist/tables', `${WORK}/tables`, { recursive: true });
 for (const name of names.length > 0 ? (names as TargetName[]) : TARGET_NAMES) {
   if (await fuzz(name, Number(seconds))) process.exitCode = 1;

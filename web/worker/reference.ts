@@ -1,9 +1,9 @@
 // The reference of a target: its index, and the explanation of each entry.
 
 import { InputError } from '../../src/base/errors.ts';
+import { distinct } from '../../src/base/group.ts';
 import { perMachine } from '../../src/codec/machine.ts';
 import { describeInstruction } from '../../src/describe/instructions.ts';
-import { distinct } from '../../src/describe/meaning.ts';
 import type { Block } from '../../src/reference/document.ts';
 import { explain, firstSentence } from '../../src/reference/explain.ts';
 import { glossary, termsFor } from '../../src/reference/explain-term.ts';

@@ -28,7 +28,7 @@ function fill(asm: Assembler, count: number, size: number, value: Integer): void
   }
 }
 
-export function appendBytes(asm: Assembler, bytes: Uint8Array): void {
+function appendBytes(asm: Assembler, bytes: Uint8Array): void {
   if (asm.section.isEmptyInFile && bytes.some((byte) => byte !== 0)) refuseContents(asm);
   const at = asm.reserve(bytes.length);
   asm.section.bytes.set(bytes, at);
@@ -78,7 +78,7 @@ function strings(terminated: boolean): (asm: Assembler) => void {
     });
 }
 
-export function appendLeb128(buffer: ByteBuffer, value: Integer, signed: boolean): void {
+function appendLeb128(buffer: ByteBuffer, value: Integer, signed: boolean): void {
   let rest = signed ? BigInt(value) : BigInt.asUintN(64, BigInt(value));
   for (let more = true; more; ) {
     const byte = Number(rest & 0x7fn);

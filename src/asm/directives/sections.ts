@@ -43,7 +43,7 @@ const STANDARD: readonly (readonly [RegExp, string, string])[] = [
   [/^\.note/, '', 'note'],
 ];
 
-export function sectionFlags(letters: string): number {
+function sectionFlags(letters: string): number {
   return [...letters].reduce((flags, letter) => flags | FLAGS[letter], 0) >>> 0;
 }
 

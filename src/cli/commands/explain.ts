@@ -6,6 +6,7 @@ import { parseMcpu } from '../../model/target-id.ts';
 import { amdDescription } from '../../node/installed-specs.ts';
 import { explain } from '../../reference/explain.ts';
 import { explanationDocument } from '../../reference/explanation-document.ts';
+import { matrixNames } from '../../reference/matrix-document.ts';
 import type { Explanation } from '../../reference/records.ts';
 import { parseFormat, render } from '../../reference/render.ts';
 import { defineCommand } from '../command.ts';
@@ -81,7 +82,7 @@ function checkMatrix(explanation: Explanation, name: string): void {
         ? explanation
         : { matrix: null };
   if (!matrix) throw new UsageError('--matrix goes with a matrix instruction');
-  const names = ['A', 'B', 'C', 'D', ...(matrix.sparse ? ['index'] : [])];
+  const names = matrixNames(matrix);
   if (!names.some((one) => one.toLowerCase() === name.toLowerCase()))
     throw new UsageError(`--matrix takes ${names.join(', ')}`);
 }

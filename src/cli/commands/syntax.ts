@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
+import { distinct } from '../../base/group.ts';
 import { utf8Bytes } from '../../base/output.ts';
-import { distinct } from '../../describe/meaning.ts';
 import { PROCESSORS, type Processor } from '../../model/processors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
 import { replaceFile } from '../../node/replace-file.ts';

@@ -1,4 +1,13 @@
-import { fieldWidth, MAX_WORDS, newWords, readField, signExtend, sliceField, type Words } from '../../model/bits.ts';
+import {
+  fieldWidth,
+  MAX_WORDS,
+  newWords,
+  readField,
+  signExtend,
+  sliceField,
+  type Words,
+  wordTexts,
+} from '../../model/bits.ts';
 import type { FlowKind } from '../../model/specs.ts';
 import { hex } from '../../operands/part.ts';
 import type { Instruction } from '../../syntax/instruction.ts';
@@ -65,7 +74,7 @@ export class InstructionInfo {
 
   get words(): string[] {
     const own = this.#code.subarray(this.offset / 4, (this.offset + this.size) / 4);
-    return Array.from(own, (word) => (word >>> 0).toString(16).toUpperCase().padStart(8, '0'));
+    return wordTexts(own);
   }
 
   /** Null where the opcode is unknown. */

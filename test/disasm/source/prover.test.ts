@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { utf8Bytes } from '../../../src/base/output.ts';
@@ -6,12 +5,12 @@ import { machineFor } from '../../../src/codec/machine.ts';
 import { Prover } from '../../../src/disasm/source/prover.ts';
 import { newWords, writeField } from '../../../src/model/bits.ts';
 import { FORM_STRIDE } from '../../../src/model/table.ts';
-import { setTableLoader } from '../../../src/model/tables.ts';
 import { parseMcpu } from '../../../src/model/target-id.ts';
 import { Encoder } from '../../../src/syntax/encoder.ts';
 import { textOfWords } from '../../../src/syntax/problems.ts';
+import { useBuiltData } from '../../../tools/built-data.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 const STEP = 7;
 const ROUNDS = 24;

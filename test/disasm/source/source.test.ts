@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { encode } from '@msgpack/msgpack';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -7,13 +6,13 @@ import { disassembleToSource } from '../../../src/api/pack.ts';
 import { InputError } from '../../../src/base/errors.ts';
 import { SHF_ALLOC } from '../../../src/elf/constants.ts';
 import { noteBytes } from '../../../src/elf/notes.ts';
-import { setTableLoader } from '../../../src/model/tables.ts';
 import { CodeObject } from '../../../src/object/code-object.ts';
+import { useBuiltData } from '../../../tools/built-data.ts';
 import { join, padded, patched, sliceOf, u8 } from '../../support/binary.ts';
 import { EXAMPLE, gfxisa, save } from '../../support/command.ts';
 import { buildBundle, hipId } from '../../support/container-builders.ts';
 
-setTableLoader((name) => readFileSync(`dist/tables/${name}.bin`));
+useBuiltData();
 
 type Format = 'loadable' | 'relocatable' | 'raw';
 
