@@ -3,7 +3,7 @@ import { type InstructionMix, instructionMix } from '../analysis/kernels/mix.ts'
 import { type KernelRow, kernelRowMaker, type Launch } from '../analysis/kernels/rows.ts';
 import type { ByteSource } from '../base/source.ts';
 import type { Decompressors } from '../bundle/unpacker.ts';
-import type { Mode } from '../codec/machine.ts';
+import type { Machine, Mode } from '../codec/machine.ts';
 import { demangle } from '../demangle/demangle.ts';
 import { decodeUnpadded, type FlowGraph, flowGraph, type Pressure, pressureOf } from '../disasm/flow-data.ts';
 import { instructionsOf, type ObjectPlace, placedInstructions } from '../disasm/records.ts';
@@ -179,19 +179,19 @@ export class GpuCodeObject {
   #describe(code: CodeFunction): GpuFunction {
     const { name, section, address, size, descriptor } = code;
     const object = this.#object;
-    const machine = () => this.#machines(section, address);
+    const machine = (): Machine => this.#machines(section, address);
     const decoded = (): DecodedCode => decodeUnpadded(machine(), object.codeOf(code));
     return {
       name,
-      get demangled() {
+      get demangled(): GpuFunction['demangled'] {
         return demangle(name);
       },
       address,
       size,
-      get waveSize() {
+      get waveSize(): GpuFunction['waveSize'] {
         return machine().wave64 ? 64 : 32;
       },
-      get descriptor() {
+      get descriptor(): GpuFunction['descriptor'] {
         return descriptor && decodeDescriptor(descriptor, processorOf(object));
       },
       bytes: () => object.codeOf(code),

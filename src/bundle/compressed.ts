@@ -38,7 +38,7 @@ export function readCompressedBundle(bytes: Slice): CompressedBundle {
 
   // From version 2 on, the total size comes before the size of the content; version 3 widens both.
   const header = bytes.view(0, headerSize, STRUCTURE);
-  const sizeField = (index: number) =>
+  const sizeField = (index: number): number =>
     version === 3 ? readU64(header, 8 + 8 * index) : header.getUint32(8 + 4 * index, true);
   const contentSize = sizeField(version === 1 ? 0 : 1);
   if (contentSize > MAX_DECOMPRESSED_BYTES) {

@@ -21,7 +21,7 @@ export function readOffloadBinary(bytes: Slice): Packed {
   const entry = binary.view(readU64(header, 16), ENTRY_SIZE, 'offload binary entry');
   const pairs = binary.view(readU64(entry, 8), readU64(entry, 16) * STRING_PAIR_SIZE, 'offload binary strings');
 
-  const textAt = (field: number) =>
+  const textAt = (field: number): string =>
     readText(binary.peek(readU64(pairs, field), MAX_ENTRY_NAME_BYTES, 'offload binary string'));
   const strings = new Map<string, string>();
   for (let at = 0; at < pairs.byteLength; at += STRING_PAIR_SIZE) {

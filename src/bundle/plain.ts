@@ -62,7 +62,7 @@ function readTable(bytes: Slice): { rows: Row[]; size: number } {
     throw bytes.fault('bundle header', 0, `${count} entries do not fit; the file is cut or damaged`);
   }
   const readAhead = bytes.peek(0, 2048);
-  const read = (at: number, length: number) =>
+  const read = (at: number, length: number): Uint8Array =>
     at + length <= readAhead.length ? readAhead.subarray(at, at + length) : bytes.read(at, length, 'bundle entry');
 
   const rows: Row[] = [];

@@ -139,7 +139,8 @@ export class ElfFile {
     const start = readU64(this.#header, 40);
     if (start === 0) return [];
     this.#checkEntrySize(58, SECTION_HEADER_SIZE, 'section');
-    const readTable = (count: number) => this.bytes.view(start, count * SECTION_HEADER_SIZE, 'section header table');
+    const readTable = (count: number): DataView =>
+      this.bytes.view(start, count * SECTION_HEADER_SIZE, 'section header table');
 
     // Numbers that do not fit the header's 16 bits are kept in the null section.
     const count = this.#header.getUint16(60, true) || readU64(readTable(1), 32);

@@ -72,7 +72,7 @@ export function readSymbols(elf: ElfFile, section: Section): ElfSymbol[] {
   const names = { bytes: strings, overlap: new OverlapGuard(elf.bytes, 'symbol names') };
   const extension = sections.find(({ type, link }) => type === SHT_SYMTAB_SHNDX && link === section.index);
   const wideIndices = extension && elf.table(extension, 4);
-  const fault = (index: number, problem: string) =>
+  const fault = (index: number, problem: string): Error =>
     elf.bytes.fault(`symbol ${index} of ${describeSection(section)}`, section.offset + index * SYMBOL_SIZE, problem);
 
   function definingSection(index: number): Section | undefined {

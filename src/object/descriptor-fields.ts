@@ -212,7 +212,7 @@ export function writeField(bytes: Uint8Array, { bit, width }: BitRange, value: n
 }
 
 export function readField(bytes: Uint8Array, { bit, width, signed }: BitRange & { signed?: boolean }): number {
-  const bitAt = (index: number) => ((bytes[(bit + index) >> 3] as number) >> ((bit + index) & 7)) & 1;
+  const bitAt = (index: number): number => ((bytes[(bit + index) >> 3] as number) >> ((bit + index) & 7)) & 1;
   let value = signed ? 0 - bitAt(width - 1) : 0;
   for (let index = width - 1; index >= 0; index--) value = value * 2 + bitAt(index);
   return value;

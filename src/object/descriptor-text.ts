@@ -28,7 +28,7 @@ export function descriptorText(symbolName: string, bytes: Uint8Array, context: D
 
 function linesOf(field: DescriptorField, bytes: Uint8Array, { processor, version }: DescriptorContext): string[] {
   const value = readField(bytes, field);
-  const directive = (name: string, operand: number) => `.amdhsa_${name} ${operand}`;
+  const directive = (name: string, operand: number): string => `.amdhsa_${name} ${operand}`;
   const asDirective = [directive(field.name, value)];
   const asComment = [`; ${field.name.toUpperCase()} ${value}`];
   // LLVM goes by the descriptor's flag even on a processor that has only wave32.

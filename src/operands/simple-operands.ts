@@ -91,6 +91,7 @@ export class LiteralOperand extends Operand {
     const { text, constants } = this;
     const token = line.at;
     if (!text.parse(line, this.dialect.registers)) return false;
+    if (text.pending) return line.fail('this constant needs a value that is known here', token);
     if (text.register || text.neg || text.abs || text.sext || !constants.encode(text)) {
       return line.fail(`expected a constant of type ${this.spec.type}`, token);
     }

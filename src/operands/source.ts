@@ -175,6 +175,8 @@ export class Source extends SourceBits {
     const constants = parsed.float ? this.floats : this.constants;
     if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
     if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
+    const takesSymbol = constants.bits === 64 ? this.spec.fields.upper : this.type.elementBits !== 16;
+    if (parsed.pending && !takesSymbol) return `is ${this.spec.type}, and needs a value that is known here`;
     const forced = parsed.forcedLiteral || parsed.pending !== undefined || !this.accepts('i');
     const code = forced ? LITERAL : constants.code;
     draft.note(code, 1);

@@ -12,6 +12,8 @@ describe('errors', () => {
     ['v_add_f32 v0, v1, clamp', "1:19 'clamp' is neither a register nor a number"],
     ['.altmacro\n.macro m a\n.long a\n.endm\nm <!', '3:7 expected an integer'],
     ['s_nop\u00a00', '1:6 expected an integer; this character is not ASCII'],
+    ['v_add_f16 v1, later, v2', '1:15 src0 is f16, and needs a value that is known here'],
+    ['v_ceil_f64 v[0:1], later', '1:20 src0 is f64, and needs a value that is known here'],
     ['.byte 256', '1:7 256 does not fit in 8 bits'],
     ['.long a-b\na:\n.data\nb:', "1:7 'a' and 'b' are in different sections"],
     ['.bss\n.long 1', '2:1 .bss can hold only zeros'],

@@ -66,7 +66,7 @@ export async function readCodeObject(bytes: Uint8Array): Promise<void> {
   const file = await open(bytes);
   for (const codeObject of file.codeObjects) {
     const object = partsOf(codeObject).entry.open();
-    const programs = () => programsOf(object, machinesOf(object, {}));
+    const programs = (): ReturnType<typeof programsOf> => programsOf(object, machinesOf(object, {}));
     await printing(() => {
       for (const program of programs()) writeListing(output, program);
     });

@@ -147,7 +147,10 @@ function message(asm: Assembler, severity: 'error' | 'warning'): void {
   asm.report(asm.place(asm.directive), severity, text);
 }
 
-const unopened = (opener: string) => (asm: Assembler) => asm.fail(`this follows no ${opener}`, asm.directive);
+const unopened =
+  (opener: string): Directives[string] =>
+  (asm) =>
+    asm.fail(`this follows no ${opener}`, asm.directive);
 
 /** In an expansion, `.endm` can only be reached through a label or an argument, and then acts as `.exitm`. */
 function exitMacro(asm: Assembler): void {
