@@ -26,7 +26,7 @@ interface Detail {
 }
 
 /** Makes the rows of one register, whose complaints count bits from its `start`. */
-function within(register: string, start: number) {
+function within(register: string, start: number): (first: number, last: number, detail?: Detail) => Reserved {
   return (first: number, last: number, { on = () => true, field, since }: Detail = {}): Reserved => {
     const place = register && `${register}${field ? `_${field}` : ''} `;
     const bits = first === last ? `bit (${first})` : `bits in range (${last}:${first})`;
