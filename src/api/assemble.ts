@@ -51,16 +51,7 @@ export function assemble(source: string | Bytes, options: AssembleOptions = {}):
 
 /** As `assemble`, but errors are part of the result, beside warnings, symbols and macros. */
 export function tryAssemble(source: string | Bytes, options: AssembleOptions = {}): Assembly {
-  const {
-    mcpu,
-    wave64,
-    halves,
-    format = 'loadable',
-    name = '<input>',
-    defines = {},
-    include,
-    map,
-  } = options;
+  const { mcpu, wave64, halves, format = 'loadable', name = '<input>', defines = {}, include, map } = options;
   return assembleProgram(
     { name, bytes: bytesOf(source) },
     {

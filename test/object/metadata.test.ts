@@ -30,7 +30,11 @@ test('an object may have none', async () => {
 
 test.each([
   buildNote('AMDGPU', 32, u8(0xdd, 0xff, 0xff, 0xff, 0xff)),
-  buildNote('AMDGPU', 32, new Uint8Array(300_000).map((_, at) => (at % 3 ? 0xff : 0xdc))),
+  buildNote(
+    'AMDGPU',
+    32,
+    new Uint8Array(300_000).map((_, at) => (at % 3 ? 0xff : 0xdc)),
+  ),
   buildNote('AMDGPU', 32, encode([1])),
   buildNote('AMD', 10, join('Kernels: [')),
 ])('damaged note %# is a fault, and leaves the kernels readable', async (note) => {
