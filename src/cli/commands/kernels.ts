@@ -20,6 +20,7 @@ import { formatDetails, writeTable } from '../kernels/table.ts';
 import { EXIT, warn } from '../messages.ts';
 import { openCode } from '../open-code.ts';
 import { readMode } from '../target-flags.ts';
+import { expectManyRecords } from '../warm-up.ts';
 
 /** What each order puts first is the smallest of these. */
 const ORDERS: Readonly<Record<string, (row: KernelRow) => number | string>> = {
@@ -75,6 +76,7 @@ offload bundle or a host binary. Launch values come from the options, or from Tr
   isGate: hasBudget,
 
   async run(options, operands, output) {
+    expectManyRecords();
     const path = onlyFile(operands);
     const order = chosen('sort', options.sort, Object.keys(ORDERS));
     const limit = chosen('limited-by', options['limited-by'], LIMITS);

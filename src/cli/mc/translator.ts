@@ -3,14 +3,13 @@ import type { SourceText } from '../../asm/source-text.ts';
 import type { Listener } from '../../asm/types.ts';
 import type { Output } from '../../base/output.ts';
 import { linesSafe } from '../../base/safe-text.ts';
-import { viewOf } from '../../base/source.ts';
 import type { Machine } from '../../codec/machine.ts';
 import { textOf } from '../../lexer/words.ts';
 import { fieldWidth, MAX_WORDS, sliceField, writeField } from '../../model/bits.ts';
 import type { Fixup } from '../../operands/draft.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../syntax/printer.ts';
-import { readByteBlocks } from './byte-blocks.ts';
+import { type ByteBlock, readByteBlocks } from './byte-blocks.ts';
 
 const TEXT_COLUMNS = 40;
 /** Room for the padding and the bytes of the longest instruction. */
@@ -71,24 +70,17 @@ export class Translator implements Listener {
   }
 
   disassemble(hex: boolean): void {
-    let code = new Uint8Array(COMMENT_BYTES);
-    let view = viewOf(code);
-    for (const block of readByteBlocks(this.#source, hex, (offset, message) => this.#fail(offset, message))) {
-      const end = block.bytes.length;
-      if (end > code.length) {
-        code = new Uint8Array(end);
-        view = viewOf(code);
-      }
-      code.set(block.bytes);
-      for (let at = 0; at < end; ) {
-        const size = this.#disassembleOne(view, at, end, block.offsets[at]);
-        if (size < 0 && block.isAtomic) {
+    const take = ({ bytes, offsets, length, isAtomic }: ByteBlock): void => {
+      for (let at = 0; at < length; ) {
+        const size = this.#disassembleOne(bytes, at, length, offsets[at]);
+        if (size < 0 && isAtomic) {
           this.failed = true;
-          break;
+          return;
         }
         at += Math.abs(size);
       }
-    }
+    };
+    readByteBlocks(this.#source, hex, take, (offset, message) => this.#fail(offset, message));
   }
 
   /** Returns the size of the instruction, negated if it is invalid. */
