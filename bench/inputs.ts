@@ -118,3 +118,8 @@ export function mcInput(target: string, form: 'text' | 'bytes'): string {
     writeFileSync(path, `${lines.join('\n')}\n`);
   });
 }
+
+/** The symbol of the large object's first kernel. */
+export function kernelName(target: string): string {
+  return JSON.parse(run(gfxisa('kernels', largeObject(target), '--top', '1', '--json'), true).stdout)[0].name;
+}

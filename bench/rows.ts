@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import {
   compressedBundle,
+  kernelName,
   largeObject,
   libclc,
   library,
@@ -93,14 +94,14 @@ export const ROWS: Readonly<Record<string, readonly [readonly string[], (target:
   'disasm --kernel, library': [
     ONE,
     (target) => ({
-      ours: gfxisa('disasm', library('rocsparse'), '--mcpu', target, '--kernel', 'nnz_kernel_row'),
-      theirs: llvmObjdump('--disassemble-symbols=nnz_kernel_row', ...objectsOf('rocsparse', target)),
+      ours: gfxisa('disasm', library('rocsparse'), '--mcpu', target, '--kernel', kernelName(target)),
+      theirs: llvmObjdump(`--disassemble-symbols=${kernelName(target)}`, ...objectsOf('rocsparse', target)),
       rounds: 3,
     }),
   ],
   'asm, plain lines': [TWO, (target) => assembling(target, mcInput(target, 'text'))],
   'asm, compiler output': [['gfx1100'], (target) => ({ ...assembling(target, libclc(target, 's')), rounds: 2 })],
-  'asm, macros': [ONE, (target) => assembling(target, beside('macro-heavy.s'), 'TILES=400')],
+  'asm, macros': [ONE, (target) => assembling(target, beside('macro-heavy.s'), 'TILES=1000')],
   'mc -show-encoding': [TWO, (target) => mc(target, '-show-encoding', mcInput(target, 'text'))],
   'mc -disassemble': [TWO, (target) => mc(target, '-disassemble', mcInput(target, 'bytes'))],
   'kernels, library': [
