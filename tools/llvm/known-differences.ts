@@ -9,7 +9,7 @@ const KNOWN: Readonly<Record<string, RegExp>> = {
   'atomics that return, non-temporal at system scope': /TH_ATOMIC_NT_RETURN scope:SCOPE_SYS/,
   'modifiers on an f64 literal': /^only LLVM refuses.*_f64.*(\|0x|neg\(0x)/,
   'constants that LLVM refuses':
-    /^only LLVM refuses.*(v_cvt_f32_f16_e64|v_fma_mix|(_sdwa|_dpp).*0\.15915494|v_dual_.*\||v_(mad|fma)[am]k_f\d+ .*(\||neg\())/,
+    /^only LLVM refuses.*(v_cvt_f32_f16_e64|v_fma_mix|(_sdwa|_dpp).*0\.15915494|v_(dual_|pk_fmac).*\||v_(mad|fma)[am]k_f\d+ .*(\||neg\())/,
   'delays without a bar': /^only LLVM refuses.*s_delay_alu/,
   'compares in DPP without vcc': /^only LLVM refuses.*VOPC_DPP/,
   'bits that LLVM drops':
@@ -17,7 +17,7 @@ const KNOWN: Readonly<Record<string, RegExp>> = {
   'inline floats of 16 bits, which LLVM prints as literals': /^another text.*\b(\d\.[05]|0\.15915494)\b.*LLVM.*0x/s,
   'DPP operands that LLVM misprints': /^another text.*(dpp8:|_e64_dpp|v_cndmask_b\d+_dpp)/,
   'other operands that LLVM misprints':
-    /^another text.*(v_fmac_f16_e64|v_(mad|fma)[am]k_f\d+|v_fma_mix|Invalid register)/,
+    /^another text.*(v_fmac_f16_e64|v_(dual_)?(mad|fma)[am]k_f\d+|v_fma_mix|Invalid register)/,
   'other spacing or comments': /^another text.*(tensor_stop|s_delay_alu)/,
   'values that LLVM cuts or drops':
     /^only LLVM accepts: (\w+ must be from|\w+ cannot be (src_|null)|with compr|src2 cannot be a literal.*v_fma_mix.*_dpp|too many operands for image|vdst must be .*\| image_\w+ off|\w+ is repeated or out of order|entry # of|expected an integer|.* takes no (neg|abs|sext)|\w+ can be no register)/,
