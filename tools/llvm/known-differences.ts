@@ -3,7 +3,7 @@ const KNOWN: Readonly<Record<string, RegExp>> = {
   'instructions that LLVM lacks': /_mov_fed_b32|buffer_atomic_rsub|v_add3_u32.* clamp/,
   'image widths that LLVM lacks': /^(another text|LLVM cannot|only LLVM refuses).*\| (\w+: )?image_/,
   'registers that LLVM lacks for an operand':
-    /_b96 ttmp\[|^(only LLVM refuses: invalid operand|LLVM cannot).*(src_|\bexec\b|\bnull\b)/,
+    /_b96 ttmp\[|^(only LLVM refuses: invalid operand|LLVM cannot).*(src_|\bexec(_lo|_hi)?\b|\bnull\b)/,
   'registers that LLVM refuses on one instruction':
     /v_readfirstlane_b32 m0|global_atomic_\w+_b?f\d+ a\d|_sdwa.*sext\(0\.15915494/,
   'atomics that return, non-temporal at system scope': /TH_ATOMIC_NT_RETURN scope:SCOPE_SYS/,
@@ -21,7 +21,8 @@ const KNOWN: Readonly<Record<string, RegExp>> = {
   'other spacing or comments': /^another text.*(tensor_stop|s_delay_alu)/,
   'values that LLVM cuts or drops':
     /^only LLVM accepts: (\w+ must be from|\w+ cannot be (src_|null)|with compr|src2 cannot be a literal.*v_fma_mix.*_dpp|too many operands for image|vdst must be .*\| image_\w+ off|\w+ is repeated or out of order|entry # of|expected an integer|.* takes no (neg|abs|sext)|\w+ can be no register)/,
-  'operands that the hardware cannot read': /^only LLVM accepts: (\w+ needs one register|.*\| v_s_)/,
+  'operands that the hardware cannot read':
+    /^only LLVM accepts: (\w+ needs one register|op_sel and op_sel_hi must.*ttmp|.*\| v_s_)/,
   'pairs that LLVM checks wrongly': /^(only LLVM|other bytes).*\| v_dual_.*(dot2acc|neg\()/,
 };
 
