@@ -1,8 +1,8 @@
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_REACH, ROW_SIZE } from '../codec/matcher.ts';
+import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
 import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
-import { banksAfter } from '../codec/vgpr-banks.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import type { Operand, RegisterRange } from '../operands/part.ts';
 import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
@@ -29,10 +29,6 @@ export const INDIRECT = 1;
 export const TRANSFERS = 2;
 /** It changes the mode that the instructions after it are read in. */
 export const SETS_MODE = 4;
-
-/** A mode holds the banks of the vector registers, and whether `m0` indexes them. */
-const BANKS = 0xff;
-const INDEXING = 1 << 8;
 
 /** A table with more operations than this is left to those who hold it, and a new one is begun. */
 const KEPT_OPERATIONS = 1 << 18;
@@ -127,10 +123,7 @@ export class Operations {
 
   /** The mode after an operation that `SETS_MODE` or `TRANSFERS`. */
   modeAfter(id: number, mode: number): number {
-    const form = this.forms[id] as Form;
-    const { indexing, flow } = form.traits;
-    if (indexing) return indexing === 'on' ? mode | INDEXING : mode & ~INDEXING;
-    return flow === 'end' || flow === 'return' ? 0 : (mode & INDEXING) | banksAfter(form, this.words(id), mode & BANKS);
+    return modeAfter(this.forms[id], this.words(id), mode);
   }
 
   private add(row: number, size: number, mode: number): void {

@@ -1,14 +1,12 @@
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
-import { banksAfter } from '../codec/vgpr-banks.ts';
+import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
 import { newWords, type Words } from '../model/bits.ts';
 import { describeOperands, namesVectorRegister, registersOf, type UsedOperand, usedOperands } from './operand-info.ts';
 import { ownProblem, textOfWords } from './problems.ts';
 import type { OperandInfo } from './records.ts';
 
-/** Set in a mode where vector registers are indexed. The bits below it are the banks of vector registers. */
-const INDEXING = 1 << 8;
 const SLOT_BITS = 14;
 
 /** What an instruction is, wherever it stands. Real code repeats itself, so records with the same words share this. */
@@ -35,9 +33,7 @@ export class Decoded {
     this.fullSize = machine.matcher.rows[row + ROW_SIZE];
     this.mode = mode;
     for (let at = 0; at < size; at += 4) this.words[at / 4] = code.getInt32(offset + at, true);
-    const { indexing, flow } = this.form?.traits ?? {};
-    const indexes = indexing ? indexing === 'on' : mode >= INDEXING && flow !== 'end' && flow !== 'return';
-    this.modeAfter = banksAfter(this.form, this.words, mode % INDEXING) | (indexes ? INDEXING : 0);
+    this.modeAfter = modeAfter(this.form, this.words, mode);
   }
 
   /** Its form, if the opcode is known and the instruction is whole. */
@@ -73,12 +69,12 @@ export class Decoded {
 
   /** Whether m0 is added to the number of one of its vector registers. */
   get indexed(): boolean {
-    const form = this.mode >= INDEXING ? this.known : undefined;
+    const form = this.mode & INDEXING ? this.known : undefined;
     return form?.traits.unit === 'VALU' && namesVectorRegister(form, this.words);
   }
 
   usedOperands(): UsedOperand[] {
-    return this.known ? usedOperands(this.machine, this.known, this.words, this.mode % INDEXING) : [];
+    return this.known ? usedOperands(this.machine, this.known, this.words, this.mode & BANKS) : [];
   }
 
   #findRegisters(): void {

@@ -1,5 +1,5 @@
 import type { Machine } from '../codec/machine.ts';
-import { MAX_WORDS } from '../model/bits.ts';
+import { MAX_WORDS, wordTexts } from '../model/bits.ts';
 import { describeInstruction, hasDescriptions, type InstructionDescription } from '../model/descriptions.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
 import { type Decoded, recentInstructions } from './decoded.ts';
@@ -35,10 +35,7 @@ export class Instruction {
   }
 
   get words(): string[] {
-    const words: string[] = [];
-    for (let i = 0; 4 * i < this.size; i++)
-      words.push((this.#decoded.words[i] >>> 0).toString(16).toUpperCase().padStart(8, '0'));
-    return words;
+    return wordTexts(this.#decoded.words.subarray(0, this.size / 4));
   }
 
   /** In LLVM's syntax; `.long` and the words, where they cannot be read as an instruction. */
