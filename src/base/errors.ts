@@ -1,3 +1,5 @@
+import { hex } from './hex.ts';
+
 /** The input is damaged, or is not what the operation needs. Its message is meant for the user. */
 export class InputError extends Error {
   override name = 'InputError';
@@ -23,5 +25,5 @@ export class SourceError extends InputError {
 
 /** A fault in a binary file, as `FILE: STRUCTURE at offset 0x…: PROBLEM`. */
 export function binaryFault(file: string, structure: string, offset: number, problem: string): InputError {
-  return new InputError(`${file}: ${structure} at offset 0x${offset.toString(16)}: ${problem}`);
+  return new InputError(`${file}: ${structure} at offset ${hex(offset)}: ${problem}`);
 }

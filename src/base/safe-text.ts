@@ -1,10 +1,11 @@
+import { hexDigits } from './hex.ts';
 import { MAX_FILE_NAME_PART } from './limits.ts';
 import { utf8Bytes } from './output.ts';
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it looks for
 const CONTROLS = /[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
-const hexOf = (character: string): string => character.charCodeAt(0).toString(16);
+const hexOf = (character: string): string => hexDigits(character.charCodeAt(0));
 
 /** Text from a file, with everything that could move the cursor or reorder a line written as an escape. */
 export function terminalSafe(text: string): string {

@@ -1,4 +1,5 @@
 import { binaryFault, type InputError } from './errors.ts';
+import { hex } from './hex.ts';
 import { MAX_READ_BYTES } from './limits.ts';
 
 /** Where bytes come from: memory, or a file. It is read through a `Slice`, which checks every range first. */
@@ -60,7 +61,7 @@ export class Slice implements ByteSource {
 
   #checkRange(offset: number, length: number, structure: string): void {
     if (offset >= 0 && length >= 0 && offset + length <= this.size) return;
-    const end = `0x${(this.start + this.size).toString(16)}`;
+    const end = hex(this.start + this.size);
     const problem =
       offset < 0 || length < 0 ? 'its position or size is negative' : `its ${length} bytes run past the end at ${end}`;
     throw this.fault(structure, offset, `${problem}; the file is cut or damaged`);

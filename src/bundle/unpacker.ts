@@ -1,3 +1,4 @@
+import { hex } from '../base/hex.ts';
 import { type ByteSource, Slice } from '../base/source.ts';
 import type { CompressedBundle, CompressionMethod } from './compressed.ts';
 
@@ -24,7 +25,7 @@ export class Unpacker {
     const decompress = this.#loaded[bundle.method] ?? (await this.#decompressors[bundle.method]());
     this.#loaded[bundle.method] = decompress;
     const source: ByteSource = {
-      name: `${bundle.bytes.name} (unpacked from offset 0x${bundle.bytes.start.toString(16)})`,
+      name: `${bundle.bytes.name} (unpacked from offset ${hex(bundle.bytes.start)})`,
       size: bundle.contentSize,
       // A copy, so that whoever keeps a few bytes does not keep the whole bundle.
       read: (offset, length) => new Uint8Array(this.#contentOf(bundle, decompress).subarray(offset, offset + length)),

@@ -1,3 +1,4 @@
+import { hex } from '../base/hex.ts';
 import type { Place } from '../spec/listing.ts';
 import { fieldBoxes } from '../syntax/field-boxes.ts';
 import type { Instruction } from '../syntax/instruction.ts';
@@ -31,12 +32,10 @@ export interface Shown
   readonly pair: Pick<Shown, 'name' | 'operands' | 'description'> | null;
 }
 
-const hexAddress = (address: number): string => `0x${address.toString(16)}`;
-
 /** An instruction for people: its text, its bits field by field, and what it does with each operand. */
 export function describeInstruction(instruction: Shown): string {
   const { name, encoding, size, offset, address, label, words, pair } = instruction;
-  const place = size > 0 && `${size} bytes at ${address === undefined ? `offset ${offset}` : hexAddress(address)}`;
+  const place = size > 0 && `${size} bytes at ${address === undefined ? `offset ${offset}` : hex(address)}`;
   const identity = [name, pair?.name, encoding, place].filter(Boolean).join(', ');
   const diagrams = words.map((_, index) => drawWord(instruction, index));
   const operands = [...instruction.operands, ...(pair?.operands ?? [])].map((operand) => [
@@ -59,7 +58,7 @@ function destinationOf({ flow, branchTarget }: Shown): string {
   if (!branchTarget) return ` to offset ${flow.target}`;
   const { label, address, index } = branchTarget;
   const where = index === null ? 'outside the listing' : `instruction ${index}`;
-  return ` to ${[label, address === null ? `offset ${flow.target}` : hexAddress(address), where].filter(Boolean).join(', ')}`;
+  return ` to ${[label, address === null ? `offset ${flow.target}` : hex(address), where].filter(Boolean).join(', ')}`;
 }
 
 function factsOf(instruction: Shown): string[][] {

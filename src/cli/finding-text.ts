@@ -2,6 +2,7 @@ import type { LineReader } from '../analysis/check/check-assembly.ts';
 import type { Finding } from '../analysis/check/finding.ts';
 import { formatDiagnostic } from '../asm/place.ts';
 import type { Call, Position, Span } from '../asm/types.ts';
+import { hex } from '../base/hex.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { demangle } from '../demangle/demangle.ts';
 
@@ -65,6 +66,6 @@ export function findingFormatter(name: string, lineOf: LineReader | undefined): 
     const where = `${kernel === null ? 'the code' : demangle(kernel)} (${object === undefined ? '' : `code object ${object}, `}${target})`;
     const title = holder === lastHolder ? '' : `${terminalSafe(`${name}: in ${where}:`)}\n`;
     lastHolder = holder;
-    return `${title}${terminalSafe(`${name}:0x${address.toString(16)}: ${severity}: ${text}`)}\n        ${instruction}\n${compiledFrom}`;
+    return `${title}${terminalSafe(`${name}:${hex(address)}: ${severity}: ${text}`)}\n        ${instruction}\n${compiledFrom}`;
   };
 }

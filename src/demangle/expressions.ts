@@ -1,3 +1,4 @@
+import { hexDigits } from '../base/hex.ts';
 import { literal } from './literals.ts';
 import { sourceName } from './names.ts';
 import { type Operator, operatorWithCode } from './operators.ts';
@@ -183,7 +184,7 @@ function stringOf(list: string): string | undefined {
     const gap = endsInNumber && /[\da-f]/i.test(character) ? '""' : '';
     const letter = 'abtnvfr'[code - 7] ?? (/["\\]/.test(character) ? character : undefined);
     endsInNumber = !letter && (code < 32 || code === 127);
-    if (endsInNumber) return `\\${code > 7 ? 'x' : ''}${code.toString(16).toUpperCase()}`;
+    if (endsInNumber) return `\\${code > 7 ? 'x' : ''}${hexDigits(code).toUpperCase()}`;
     return gap + (letter ? `\\${letter}` : character);
   });
   return `"${characters.join('')}"`;

@@ -1,3 +1,4 @@
+import { hexDigits } from '../base/hex.ts';
 import { lambdaDeclarator } from './names.ts';
 import type { Parser } from './parser.ts';
 import { ended } from './templates.ts';
@@ -41,7 +42,7 @@ function hexFloat(parser: Parser, size: 4 | 8): string {
   const view = new DataView(new ArrayBuffer(8));
   view.setBigUint64(0, BigInt(`0x${digits.padEnd(16, '0')}`));
   if (size === 4) view.setFloat64(0, view.getFloat32(0));
-  const bits = view.getBigUint64(0).toString(16).padStart(16, '0');
+  const bits = hexDigits(view.getBigUint64(0), 16);
   const sign = digits[0] >= '8' ? '-' : '';
   const exponent = Number.parseInt(bits.slice(0, 3), 16) & 0x7ff;
   const fraction = bits.slice(3).replace(/0+$/, '');

@@ -1,8 +1,8 @@
 // The blocks of functions as one graph in Graphviz's language.
+import { hexDigits } from '../base/hex.ts';
 import type { Output } from '../base/output.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { type FlowBlock, flowGraph } from './flow-data.ts';
-import { hex } from './hex.ts';
 import type { Program, Routine } from './routines.ts';
 import { blocksOf, RoutineView, type ViewOptions } from './views.ts';
 
@@ -38,13 +38,13 @@ export class GraphWriter {
     const node = (block: number): string => `f${this.#count}_${block}`;
 
     function linesOf({ address, first, count, taken }: FlowBlock): string[] {
-      const lines = [`.L${hex(address)}:`];
+      const lines = [`.L${hexDigits(address)}:`];
       for (let index = first; index < first + count; index++) {
         const at = start + code.offsets[index];
         const source = view.newPlaceAt(at);
         if (source) lines.push(`// ${source}`);
         const goal = taken !== null && index === first + count - 1 && code.form(index)?.branch && graph.blocks[taken];
-        const text = goal ? code.text(index).replace(/\S+$/, `.L${hex(goal.address)}`) : code.text(index);
+        const text = goal ? code.text(index).replace(/\S+$/, `.L${hexDigits(goal.address)}`) : code.text(index);
         lines.push(`${view.marginAt(at)}  ${text}`);
       }
       return lines;

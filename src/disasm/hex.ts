@@ -1,13 +1,9 @@
+import { hexDigits } from '../base/hex.ts';
 import type { Output } from '../base/output.ts';
 
 const BYTES_PER_ROW = 8;
 
-/** Lower-case hex, padded with zeros. */
-export function hex(value: number | bigint, digits = 1): string {
-  return value.toString(16).padStart(digits, '0');
-}
-
-/** Writes `value` as `hex` does, with no string in between, and returns the number of digits. */
+/** Writes `value` as `hexDigits` does, with no string in between, and returns the number of digits. */
 export function writeHex(output: Output, value: number): number {
   let digits = 1;
   for (let rest = value; rest >= 16; rest = Math.floor(rest / 16)) digits++;
@@ -24,8 +20,8 @@ export function writeHex(output: Output, value: number): number {
 export function writeData(output: Output, bytes: Uint8Array, address: number): void {
   for (let at = 0; at < bytes.length; at += BYTES_PER_ROW) {
     const row = [...bytes.subarray(at, at + BYTES_PER_ROW)];
-    const digits = row.map((byte) => ` ${hex(byte, 2)}`).join('');
+    const digits = row.map((byte) => ` ${hexDigits(byte, 2)}`).join('');
     const characters = String.fromCharCode(...row).replace(/[^ -~]/g, '.');
-    output.text(`${hex(address + at).padStart(8)}:${digits.padEnd(3 * BYTES_PER_ROW + 9)}${characters}\n`);
+    output.text(`${hexDigits(address + at).padStart(8)}:${digits.padEnd(3 * BYTES_PER_ROW + 9)}${characters}\n`);
   }
 }

@@ -1,7 +1,7 @@
+import { hexDigits } from '../base/hex.ts';
 import { type Output, utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
 import { type InstructionPrinter, MAX_TEXT_BYTES } from '../syntax/printer.ts';
-import { hex } from './hex.ts';
 
 /** How a listing names the targets of branches. `target` is an offset in the code, and may lie outside it. */
 export interface BranchNames {
@@ -168,7 +168,7 @@ export class LineWriter {
   }
 
   #enterPage(page: number): void {
-    const start = `// ${hex(page, 8).toUpperCase()}`;
+    const start = `// ${hexDigits(page, 8).toUpperCase()}`;
     const view = viewOf(utf8Bytes(start.padEnd(16)));
     this.#page = page;
     this.#commentHead = view.getFloat64(0, true);
@@ -178,9 +178,9 @@ export class LineWriter {
 
   #writeTrailingBytes(at: number): number {
     const end = this.#code.byteLength;
-    const bytes = Array.from({ length: end - at }, (_, index) => hex(this.#code.getUint8(at + index), 2));
+    const bytes = Array.from({ length: end - at }, (_, index) => hexDigits(this.#code.getUint8(at + index), 2));
     const text = `\t.byte ${bytes.map((byte) => `0x${byte}`).join(', ')}`;
-    const comment = `// ${hex(this.#address + at, 12)}: ${bytes.join(' ')}`.toUpperCase();
+    const comment = `// ${hexDigits(this.#address + at, 12)}: ${bytes.join(' ')}`.toUpperCase();
     this.#output.text(`${text.padEnd(TEXT_COLUMNS)}${comment}\n`);
     return end;
   }

@@ -1,11 +1,11 @@
 // Register pressure and source lines in a listing, and in its records.
+import { hex } from '../base/hex.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import { countUpTo } from '../base/search.ts';
 import { demangle } from '../demangle/demangle.ts';
 import type { LineTable, SourceLine } from '../dwarf/line-table.ts';
 import { Blocks } from '../flow/blocks.ts';
 import { decodeUnpadded, type Pressure, pressureOf } from './flow-data.ts';
-import { hex } from './hex.ts';
 import type { Annotator } from './listing.ts';
 import type { Program, Routine } from './routines.ts';
 
@@ -65,7 +65,7 @@ export class RoutineView {
     const { addresses, vgprs, agprs, sgprs, peak } = this.#pressure;
     const vectors = `${vgprs[peak]} VGPRs${this.#hasAgprs ? ` and ${agprs[peak]} AGPRs` : ''}`;
     const mostSgprs = sgprs.reduce((most, count) => Math.max(most, count));
-    return [...remarks, `live: peak of ${vectors} at 0x${hex(addresses[peak])}; at most ${mostSgprs} SGPRs`];
+    return [...remarks, `live: peak of ${vectors} at ${hex(addresses[peak])}; at most ${mostSgprs} SGPRs`];
   }
 
   /** `file:line`, unless the instruction that was last asked about has the same. */

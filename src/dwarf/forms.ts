@@ -1,4 +1,5 @@
 // The encodings of values in debug entries and in the headers of line tables.
+import { hex } from '../base/hex.ts';
 import type { Cursor } from './cursor.ts';
 
 export const ADDRESS_SIZE = 8;
@@ -79,7 +80,7 @@ const FORMS: Readonly<Record<number, readonly [ValueKind, Size]>> = {
 
 export function readValue(cursor: Cursor, declared: number): Value {
   const form = declared === INDIRECT ? cursor.varying() : declared;
-  if (!FORMS[form]) throw cursor.fault(`the form 0x${form.toString(16)} is not known`);
+  if (!FORMS[form]) throw cursor.fault(`the form ${hex(form)} is not known`);
   const [kind, size] = FORMS[form];
   if (kind === 'text') return { kind, number: 0, text: cursor.text() };
   if (size === 0) return { kind, number: 0 };

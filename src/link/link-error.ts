@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.ts';
+import { hex } from '../base/hex.ts';
 import { terminalSafe } from '../base/safe-text.ts';
 import type { ProgramRelocation, ProgramSection } from '../elf/program.ts';
 
@@ -18,7 +19,7 @@ export class LinkError extends InputError {
   constructor(problems: readonly LinkProblem[]) {
     super(
       problems
-        .map(({ section, offset, message }) => `${terminalSafe(section.name)}+0x${offset.toString(16)}: ${message}`)
+        .map(({ section, offset, message }) => `${terminalSafe(section.name)}+${hex(offset)}: ${message}`)
         .join('\n'),
     );
     this.problems = problems;

@@ -1,3 +1,5 @@
+import { hexDigits } from '../base/hex.ts';
+
 /** The longest instruction, in 32-bit words: an image instruction with three words of addresses. */
 export const MAX_WORDS = 5;
 
@@ -92,5 +94,5 @@ export function largestValue(field: Field): number {
 
 /** As listings show them: `BF810000`. */
 export function wordTexts(words: ArrayLike<number>): string[] {
-  return Array.from(words, (word) => (word >>> 0).toString(16).toUpperCase().padStart(8, '0'));
+  return Array.from(words, (word) => hexDigits(word >>> 0, 8).toUpperCase());
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { InputError } from '../base/errors.ts';
+import { hex } from '../base/hex.ts';
 import { MAX_UNZIPPED_BYTES, MAX_XML_BYTES } from '../base/limits.ts';
 
 /** A piece this large unpacks to at most 16 MB, so sizes are checked as they grow, whatever the archive claims. */
@@ -14,7 +15,7 @@ export function unzip(name: string, zip: Uint8Array, wanted: (path: string) => b
   let total = 0;
   let at = 0;
   const fail = (problem: string): never => {
-    throw new InputError(`${name}: near offset 0x${at.toString(16)}: ${problem}`);
+    throw new InputError(`${name}: near offset ${hex(at)}: ${problem}`);
   };
   const reader = new Unzip((file) => {
     if (!wanted(file.name)) return;

@@ -1,3 +1,4 @@
+import { hexDigits } from '../base/hex.ts';
 import type { Processor } from '../model/processors.ts';
 import { DESCRIPTOR_SUFFIX, setsWave32 } from './descriptor.ts';
 import { type DescriptorField, descriptorFields, isGfx125, readField, setsUpScratch } from './descriptor-fields.ts';
@@ -64,6 +65,6 @@ function linesOf(field: DescriptorField, bytes: Uint8Array, { processor, version
 
 /** What llvm-objdump prints for a descriptor that it cannot read. */
 export function undecodedText(symbolName: string, complaint: string, bytes: Uint8Array): string {
-  const data = Array.from(bytes, (byte) => `\t.byte\t 0x${byte.toString(16).toUpperCase()}\n`).join('');
+  const data = Array.from(bytes, (byte) => `\t.byte\t 0x${hexDigits(byte).toUpperCase()}\n`).join('');
   return `; error decoding ${symbolName}: ${complaint}\n; decoding failed region as bytes\n${data}`;
 }

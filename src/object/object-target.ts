@@ -1,3 +1,4 @@
+import { hex, hexDigits } from '../base/hex.ts';
 import type { ElfFile } from '../elf/elf-file.ts';
 import { readNotes } from '../elf/notes.ts';
 import { PROCESSORS, type Processor } from '../model/processors.ts';
@@ -58,7 +59,7 @@ export function targetOf(elf: ElfFile): NamedTarget {
   // Before there were machine numbers, the two lowest bits were flags for xnack and a trap handler.
   const name = machine <= 3 ? nameInNote(elf) : undefined;
   if (name) return namedTarget(readTargetId(NOTE_TARGETS[name] ?? name), name);
-  return namedTarget(undefined, machine === 0 ? UNNAMED_TARGET : `unknown-0x${machine.toString(16)}`);
+  return namedTarget(undefined, machine === 0 ? UNNAMED_TARGET : `unknown-${hex(machine)}`);
 }
 
 function withFeatures(processor: Processor, elf: ElfFile): TargetId {
@@ -76,5 +77,5 @@ function nameInNote(elf: ElfFile): string | undefined {
   if (!note) return undefined;
   const version = note.contents.view(4, 12, 'ISA version note');
   const [major, minor, stepping] = [0, 4, 8].map((at) => version.getUint32(at, true));
-  return `gfx${major}${minor}${stepping?.toString(16)}`;
+  return `gfx${major}${minor}${hexDigits(stepping)}`;
 }

@@ -2,6 +2,7 @@
 
 import { alignUp, allocate, writeU64 } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
+import { hex } from '../base/hex.ts';
 import type { Sink } from '../base/output.ts';
 import { type ByteSource, Slice, viewOf } from '../base/source.ts';
 import { type CompressionMethod, readCompressedBundle, rewriteCompressedBundle } from '../bundle/compressed.ts';
@@ -113,7 +114,7 @@ async function smallEnough(job: Job, room: number, packers: Packers, file: strin
   }
   const what = job.holder.kind === 'bare' ? 'it' : 'its bundle';
   throw new InputError(
-    `${file}: the new entry ${someOf(job.entries)} does not fit: ${what} would take ${least} bytes, and there is room for ${room} at offset 0x${job.holder.bytes.start.toString(16)}`,
+    `${file}: the new entry ${someOf(job.entries)} does not fit: ${what} would take ${least} bytes, and there is room for ${room} at offset ${hex(job.holder.bytes.start)}`,
   );
 }
 

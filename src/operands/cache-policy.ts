@@ -1,9 +1,10 @@
+import { hex32 } from '../base/hex.ts';
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { COMMA } from '../lexer/tokens.ts';
 import { type Field, fieldWidth, readField, type Words, writeField } from '../model/bits.ts';
 import type { Draft } from './draft.ts';
-import { hex, Modifier } from './part.ts';
+import { Modifier } from './part.ts';
 import { skipName } from './simple-modifiers.ts';
 
 /** Modifiers, each with a field of its name, that may come in any order among themselves. */
@@ -77,7 +78,7 @@ export class TemporalHint extends Unordered {
   override print(words: Words): string {
     const hint = this.read(words, 'th');
     const scope = this.read(words, 'scope');
-    const texts = hint ? [`th:${this.hintName(hint, scope) ?? hex(hint)}`] : [];
+    const texts = hint ? [`th:${this.hintName(hint, scope) ?? hex32(hint)}`] : [];
     if (scope) texts.push(`scope:${this.scopes.nameOf(scope)}`);
     // LLVM has two spaces before these on one instruction.
     return (texts.length && this.has('padded') ? ' ' : '') + texts.join(' ');

@@ -1,9 +1,9 @@
 // Inline constants and literals: which bits a number has in an operand of each type, and how bits are written.
+import { hex, hex32 } from '../base/hex.ts';
 import type { Integer } from '../lexer/line.ts';
 import { toInteger } from '../lexer/operators.ts';
 import type { DataType } from '../model/data-types.ts';
 import type { Dialect } from './dialect.ts';
-import { hex } from './part.ts';
 import { FIRST_CONSTANT, LITERAL } from './register-file.ts';
 
 const FIRST_FLOAT = 240;
@@ -50,7 +50,7 @@ export function isInlineConstant(code: number): boolean {
 
 /** An integer as a listing shows it: in decimal where it could be an inline constant, and otherwise in hex. */
 export function smallOrHex(value: number): string {
-  return integerCode(value) === LITERAL ? hex(value) : String(value);
+  return integerCode(value) === LITERAL ? hex32(value) : String(value);
 }
 
 /** A number in source, with the sign changes that are to be folded into it. */
@@ -102,7 +102,7 @@ export class Constants {
 
   /** The digits of a literal word: an operand of 16 bits has no use for the upper half. */
   literalDigits(literal: number): string {
-    return hex(this.bits === 16 ? literal & 0xffff : literal);
+    return hex32(this.bits === 16 ? literal & 0xffff : literal);
   }
 
   /** A literal that an assembler would turn into an inline constant is wrapped, so that it stays a literal. */
@@ -115,17 +115,17 @@ export class Constants {
   /** A literal of two words. A narrower type reads the lower one. */
   wideLiteralText(lower: number, upper: number): string | undefined {
     if (this.bits !== 64) return this.plainText(this.bits === 16 ? lower & 0xffff : lower >>> 0);
-    if (upper === 0) return `lit64(${hex(lower)})`;
+    if (upper === 0) return `lit64(${hex32(lower)})`;
     const whole = (BigInt(upper) << 32n) | BigInt(lower >>> 0);
     return this.plainText(lower === 0 && this.type.float ? upper >>> 0 : toInteger(whole), true);
   }
 
   /** A number as an inline constant is written if it could be one, and otherwise in hex. */
   plainText(value: Integer, whole = false): string | undefined {
-    if (whole && this.type.float && typeof value === 'number' && value > 0 && value <= 64) return hex(value);
+    if (whole && this.type.float && typeof value === 'number' && value > 0 && value <= 64) return hex32(value);
     this.encodeInteger(value, false, false);
     if (this.code !== LITERAL) return this.inlineText(this.code);
-    return `0x${BigInt.asUintN(whole ? 64 : 32, BigInt(value)).toString(16)}`;
+    return hex(BigInt.asUintN(whole ? 64 : 32, BigInt(value)));
   }
 
   /** Sets `code` and `literal`; false if the number does not fit the type. */

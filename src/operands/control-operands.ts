@@ -1,4 +1,5 @@
 // The symbolic operands of scalar control instructions: hwreg(), sendmsg(), gpr_idx() and versions.
+import { hex32 } from '../base/hex.ts';
 import { nearest } from '../base/nearest.ts';
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
@@ -6,7 +7,6 @@ import { CLOSE, CLOSE_CURLY, COLON, COMMA, OPEN, OPEN_CURLY } from '../lexer/tok
 import type { Words } from '../model/bits.ts';
 import type { Names } from '../model/names.ts';
 import type { Draft } from './draft.ts';
-import { hex } from './part.ts';
 import { Immediate } from './simple-operands.ts';
 
 /** A name from a list, or a number up to `max`. */
@@ -111,7 +111,7 @@ const INDEXED_OPERANDS = ['SRC0', 'SRC1', 'SRC2', 'DST'];
 export class IndexMode extends Immediate {
   override print(words: Words): string {
     const value = this.read(words);
-    return value > 15 ? hex(value) : `gpr_idx(${INDEXED_OPERANDS.filter((_, bit) => (value >> bit) & 1).join(',')})`;
+    return value > 15 ? hex32(value) : `gpr_idx(${INDEXED_OPERANDS.filter((_, bit) => (value >> bit) & 1).join(',')})`;
   }
 
   override parse(line: Line, draft: Draft): boolean {
@@ -137,7 +137,7 @@ export class Version extends Immediate {
 
   override print(words: Words): string {
     const value = this.read(words);
-    if (value & (FIRST_VERSION_FLAG - 0x100)) return hex(value);
+    if (value & (FIRST_VERSION_FLAG - 0x100)) return hex32(value);
     let text = this.names.nameOf(value & 0xff) ?? String(value & 0xff);
     for (let flag = FIRST_VERSION_FLAG; flag <= value; flag *= 2) {
       if (value & flag) text = `${text.includes('|') ? `(${text})` : text}|${this.names.nameOf(flag)}`;

@@ -1,12 +1,12 @@
 // Operands that pack several named values into one immediate: wait counters and ALU delays.
 
+import { hex32 } from '../base/hex.ts';
 import { parseRange } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { AMPERSAND, BAR, CLOSE, COMMA, END, OPEN, WORD } from '../lexer/tokens.ts';
 import { type Field, largestValue, readField, type Words } from '../model/bits.ts';
 import type { Names } from '../model/names.ts';
 import type { Draft } from './draft.ts';
-import { hex } from './part.ts';
 import { Immediate } from './simple-operands.ts';
 
 /** `name(value)` for each of the fields beside the main one; a plain number is the whole immediate. */
@@ -49,7 +49,7 @@ export class Counters extends NamedFields {
     const whole = this.read(words);
     if (this.has('exact')) {
       const unused = this.named.reduce((rest, [, [offset, count]]) => rest & ~(((1 << count) - 1) << offset), whole);
-      if (unused) return hex(whole);
+      if (unused) return hex32(whole);
     }
     const waiting = this.named.filter(([, field]) => readField(words, field) !== largestValue(field));
     return (waiting.length ? waiting : this.named)
@@ -83,7 +83,7 @@ export class Delays extends NamedFields {
   override print(words: Words): string {
     const set = this.named.filter(([, field]) => readField(words, field) !== 0);
     const names = set.map(([name, field]) => this.valuesOf(name).nameOf(readField(words, field)));
-    if (names.includes(undefined)) return hex(this.read(words));
+    if (names.includes(undefined)) return hex32(this.read(words));
     return set.map(([name], i) => `${name}(${names[i]})`).join(' | ') || '0';
   }
 

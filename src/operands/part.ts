@@ -6,10 +6,6 @@ import type { Draft } from './draft.ts';
 
 const NO_FIELD: Field = [];
 
-export function hex(value: number): string {
-  return `0x${(value >>> 0).toString(16)}`;
-}
-
 /** Consecutive registers, by the code of the first. */
 export interface RegisterRange {
   readonly code: number;

@@ -1,4 +1,5 @@
 // Operands that are a fixed word, a number or a name.
+import { hex32 } from '../base/hex.ts';
 import { Operation, parseRange, readExpression } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { COLON, END } from '../lexer/tokens.ts';
@@ -7,14 +8,14 @@ import { dataType } from '../model/data-types.ts';
 import { Constants, smallOrHex } from './constants.ts';
 import type { Draft } from './draft.ts';
 import { SECOND_LITERAL, storeLiteral } from './literal.ts';
-import { hex, Operand, type RegisterRange } from './part.ts';
+import { Operand, type RegisterRange } from './part.ts';
 import { LITERAL } from './register-file.ts';
 import { SourceText } from './source-text.ts';
 
 /** A number in the style that a description names: `hex`, decimal, or decimal up to 64 (`small`) or 10 (`digit`). */
 export function numberText(value: number, style: string | undefined): string {
-  if (style === 'hex') return value < 0 ? `-${hex(-value)}` : hex(value);
-  if (style === 'digit' && value > 10) return hex(value);
+  if (style === 'hex') return value < 0 ? `-${hex32(-value)}` : hex32(value);
+  if (style === 'digit' && value > 10) return hex32(value);
   return style === 'small' ? smallOrHex(value) : String(value);
 }
 
@@ -84,7 +85,7 @@ export class LiteralOperand extends Operand {
     if (!this.spec.fields.upper)
       return this.has('small') ? constants.plainText(literal) : constants.literalDigits(literal);
     const upper = this.read(words, 'upper');
-    return literal === 0 && upper !== 0 ? hex(upper) : constants.wideLiteralText(literal, upper);
+    return literal === 0 && upper !== 0 ? hex32(upper) : constants.wideLiteralText(literal, upper);
   }
 
   override parse(line: Line, draft: Draft): boolean {

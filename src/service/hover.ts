@@ -1,5 +1,6 @@
 import type { Position, Range } from 'vscode-languageserver-types';
 import { distinct } from '../base/group.ts';
+import { hex } from '../base/hex.ts';
 import { demangle } from '../demangle/demangle.ts';
 import { counted } from '../describe/meaning.ts';
 import type { Integer } from '../lexer/operators.ts';
@@ -27,7 +28,7 @@ export interface Hover {
 const MOST_COMMENT_LINES = 20;
 
 function numberText(value: Integer): string {
-  return value < 10 ? String(value) : `${value} (0x${value.toString(16)})`;
+  return value < 10 ? String(value) : `${value} (${hex(value)})`;
 }
 
 /** The line of a definition, with the comments right above it. */
@@ -63,10 +64,7 @@ function nameBlocks(view: View, mention: Mention): Block[] {
     ...facts([
       ['Value', value !== undefined && numberText(value)],
       ['Value', value === undefined && symbol?.kind === 'constant' && 'changes as the program is assembled'],
-      [
-        'Place',
-        symbol?.section && symbol.value !== undefined && code(`${symbol.section}+0x${symbol.value.toString(16)}`),
-      ],
+      ['Place', symbol?.section && symbol.value !== undefined && code(`${symbol.section}+${hex(symbol.value)}`)],
       ['Kind', project.routineKind(key)],
       ['In C++', demangle(name) !== name && code(demangle(name))],
       ['Defined', times > 1 && `in ${counted(times, 'place')}`],

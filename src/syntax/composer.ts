@@ -1,3 +1,4 @@
+import { hex } from '../base/hex.ts';
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { type Matcher, ROW_BRANCHES, ROW_PLAN, ROW_REACH, ROW_SIZE } from '../codec/matcher.ts';
@@ -171,7 +172,7 @@ class Composer {
 
   private printData(code: DataView, at: number, size: number, out: DataView, start: number): number {
     const words = Array.from({ length: size / 4 }, (_, i) => code.getUint32(at + 4 * i, true));
-    const text = `.long ${words.map((word) => `0x${word.toString(16).padStart(8, '0')}`).join(', ')}`;
+    const text = `.long ${words.map((word) => hex(word, 8)).join(', ')}`;
     this.size = size;
     this.valid = false;
     this.branchOperand = 0;

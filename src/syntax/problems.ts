@@ -1,9 +1,9 @@
 // Why some words are no valid instruction, and whose instruction they may be.
+import { hex32 } from '../base/hex.ts';
 import { type Machine, machineFor, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { MAX_WORDS, readField, type Words } from '../model/bits.ts';
 import { processorsAtHand } from '../model/tables.ts';
-import { hex } from '../operands/part.ts';
 import { INVALID } from '../operands/source-bits.ts';
 import { Encoder } from './encoder.ts';
 import { firstReservedBit } from './field-info.ts';
@@ -34,12 +34,12 @@ export function ownProblem(machine: Machine, words: Words, available: number): s
   const form = matcher.formOf(row);
   if (!form) return `no encoding of ${machine.processor.name} begins with these bits`;
   const { name, opcode } = form.encoding;
-  if (!form.mnemonic) return `${name} has no opcode ${hex(readField(words, opcode))} on ${machine.processor.name}`;
+  if (!form.mnemonic) return `${name} has no opcode ${hex32(readField(words, opcode))} on ${machine.processor.name}`;
   const size = matcher.rows[row + ROW_SIZE];
   if (size > available) return `the code ends after ${available} of this ${name} instruction's ${size} bytes`;
   const meaningless = [...form.operands, ...form.modifiers].find((part) => part.print(words) === undefined);
   if (meaningless) {
-    const value = hex(readField(words, meaningless.field));
+    const value = hex32(readField(words, meaningless.field));
     return `${meaningless.spec.role} of ${form.fullName} cannot be ${value} in ${name} on ${machine.processor.name}`;
   }
   const reserved = firstReservedBit(form.encoding, words);
@@ -49,7 +49,7 @@ export function ownProblem(machine: Machine, words: Words, available: number): s
   // Another form may take the text of an operand that this one cannot have.
   const misfit = form.operands.find((operand) => operand.print(words)?.endsWith(INVALID));
   return (
-    misfit && `${misfit.spec.role} of ${form.fullName} cannot be ${hex(readField(words, misfit.field))} in ${name}`
+    misfit && `${misfit.spec.role} of ${form.fullName} cannot be ${hex32(readField(words, misfit.field))} in ${name}`
   );
 }
 

@@ -1,10 +1,12 @@
 // Takes each hazard guard out of compiled code in turn, and counts how often `check` notices.
 // Usage: tsx tools/ci/hazard-guards.ts [--every N] [--kinds N] [--least PERCENT] CODE_OBJECT…
+
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { findHazards } from '../../src/analysis/check/hazards.ts';
 import { UseFilter } from '../../src/analysis/check/use-filter.ts';
+import { hex } from '../../src/base/hex.ts';
 import { memorySource, Slice, viewOf } from '../../src/base/source.ts';
 import type { Form } from '../../src/codec/form.ts';
 import { Blocks } from '../../src/flow/blocks.ts';
@@ -91,7 +93,7 @@ function tally(kinds: Map<string, number[]>, kind: string, address: number): voi
 
 function show(label: string, kinds: Map<string, number[]>, most: number): void {
   for (const [kind, addresses] of [...kinds].sort(([, a], [, b]) => b.length - a.length).slice(0, most)) {
-    console.log(`  ${addresses.length} ${label}, as at 0x${addresses[0].toString(16)}: ${kind}`);
+    console.log(`  ${addresses.length} ${label}, as at ${hex(addresses[0])}: ${kind}`);
   }
 }
 

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
+import { hexDigits } from '../../src/base/hex.ts';
 
 /** Tables whose layout is the writer's own choice, and LLVM's hints to its linker. */
 const PASSED_OVER = /^(\.(rela\..*|symtab|strtab|shstrtab|group|llvm_addrsig))?$/;
@@ -11,7 +12,7 @@ export function summarizeObject(path: string): string[] {
   const [elf] = JSON.parse(execFileSync('llvm-readobj-22', [...flags, path], { encoding: 'utf8', maxBuffer: 2 ** 30 }));
   const bytes = readFileSync(path);
   const { Ident, Flags } = elf.ElfHeader;
-  const lines = [`header ${Ident['OS/ABI'].Value} ${Ident.ABIVersion} ${Flags.Value.toString(16)}`];
+  const lines = [`header ${Ident['OS/ABI'].Value} ${Ident.ABIVersion} ${hexDigits(Flags.Value)}`];
   for (const { Section: each } of elf.Sections) {
     if (PASSED_OVER.test(each.Name.Name)) continue;
     const contents = bytes.subarray(each.Offset, each.Offset + (each.Type.Name === 'SHT_NOBITS' ? 0 : each.Size));

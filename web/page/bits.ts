@@ -1,4 +1,5 @@
 // The bits of an instruction, field by field.
+import { hex } from '../../src/base/hex.ts';
 import type { FieldBox } from '../../src/syntax/field-boxes.ts';
 import type { Inspection } from '../worker/inspect.ts';
 import { type Child, h } from './dom.ts';
@@ -50,7 +51,7 @@ export function bitDiagram(
       { css: cssOf(box) },
       h('th', { scope: 'row' }, h('i.swatch'), name || (digits.length === 32 ? 'literal' : 'unused')),
       h('td.dim', high === low ? high : `${high}:${low}`),
-      h('td.right', digits.length > 16 ? `0x${value.toString(16)}` : value),
+      h('td.right', digits.length > 16 ? hex(value) : value),
       h('td.wide', [...new Set(texts)].join(' ')),
     );
   };

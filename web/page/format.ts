@@ -1,3 +1,5 @@
+import { hexDigits } from '../../src/base/hex.ts';
+
 const NUMBERS = new Intl.NumberFormat('en');
 
 export function formatNumber(value: number): string {
@@ -19,5 +21,5 @@ export function formatSize(bytes: number): string {
 
 /** As in the labels of a listing. */
 export function formatAddress(address: number): string {
-  return address.toString(16).padStart(4, '0');
+  return hexDigits(address, 4);
 }

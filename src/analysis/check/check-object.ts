@@ -1,5 +1,7 @@
 // Checks each function of a code object, and gives its faults their places.
+
 import { InputError } from '../../base/errors.ts';
+import { hex } from '../../base/hex.ts';
 import type { Machine, Mode } from '../../codec/machine.ts';
 import { type Program, programsOf, type Routine, rawProgram } from '../../disasm/routines.ts';
 import { LineTable } from '../../dwarf/line-table.ts';
@@ -135,7 +137,6 @@ function checkRoutine(
 }
 
 function mention({ instruction, address, file, line }: Place, from: Place): string {
-  const where =
-    line === undefined ? `0x${address.toString(16)}` : file === from.file ? `line ${line}` : `${file}:${line}`;
+  const where = line === undefined ? hex(address) : file === from.file ? `line ${line}` : `${file}:${line}`;
   return `'${instruction}' (${where})`;
 }

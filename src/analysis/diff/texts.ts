@@ -1,6 +1,6 @@
 // The instructions of a function as texts that hold no addresses.
 
-import { hex } from '../../disasm/hex.ts';
+import { hexDigits } from '../../base/hex.ts';
 import type { ElfSymbol } from '../../elf/symbols.ts';
 import { followCounter, usesCounter } from '../../flow/addresses.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
@@ -81,7 +81,7 @@ export class CodeTexts {
     const text = this.texts[index];
     return {
       address: this.address + this.code.offsets[index],
-      text: goal === undefined ? text : text.replace(LABEL, LABEL + hex(this.address + goal)),
+      text: goal === undefined ? text : text.replace(LABEL, LABEL + hexDigits(this.address + goal)),
     };
   }
 }

@@ -1,4 +1,5 @@
 // The directives that name the target and the version, and those that write notes.
+import { hexDigits } from '../../base/hex.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { SHF_ALLOC, SHT_NOTE } from '../../elf/constants.ts';
 import { noteBytes } from '../../elf/notes.ts';
@@ -81,7 +82,7 @@ function isaVersion(asm: Assembler): void {
     if (isGiven) asm.expect(COMMA);
     return utf8Bytes(`${isGiven ? asm.string() : usual}\0`);
   });
-  const target = readTargetId(`gfx${version[0]}${version[1]}${version[2].toString(16)}`);
+  const target = readTargetId(`gfx${version[0]}${version[1]}${hexDigits(version[2])}`);
   if (target && !asm.options.target && !asm.target.named) nameTarget(asm, target, token);
   const contents = new ByteBuffer();
   for (const name of names) contents.appendInteger(name.length, 2);

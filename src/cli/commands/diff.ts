@@ -3,9 +3,9 @@ import type { Build } from '../../analysis/diff/builds.ts';
 import type { DiffLine } from '../../analysis/diff/code-diff.ts';
 import { type Changes, diffBuilds, type KernelDiff } from '../../analysis/diff/diff.ts';
 import { UsageError } from '../../base/errors.ts';
+import { hex } from '../../base/hex.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import { demangle } from '../../demangle/demangle.ts';
-import { hex } from '../../disasm/hex.ts';
 import type { Entry } from '../../object/entry.ts';
 import { CODE_FLAGS } from '../code-flags.ts';
 import { wantsColour } from '../colour.ts';
@@ -84,7 +84,7 @@ function formatChanges(title: string, changes: Changes): string {
 /** A line that is the same is shown as the later build has it. */
 function formatHunk(lines: readonly DiffLine[], paint: Paint): string {
   const starts = (['before', 'after'] as const).map((side) => lines.find((line) => line[side])?.[side]?.address);
-  const [old, now] = starts.map((address) => (address === undefined ? '' : `0x${hex(address)}`));
+  const [old, now] = starts.map((address) => (address === undefined ? '' : hex(address)));
   const texts = lines.map(({ change, before, after }) =>
     paint(change, `${SIGNS[change]} ${terminalSafe((after ?? before)?.text ?? '')}`),
   );

@@ -1,9 +1,9 @@
 import type { KernelDetails } from '../../analysis/kernels/details.ts';
 import { type UnitCounts, unitsIn } from '../../analysis/kernels/mix.ts';
 import type { KernelRow } from '../../analysis/kernels/rows.ts';
+import { hexDigits } from '../../base/hex.ts';
 import type { Output } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
-import { hex } from '../../disasm/hex.ts';
 import { formatColumns } from '../columns.ts';
 
 const RESOURCES = { vgprs: 'VGPRs', sgprs: 'SGPRs', lds: 'LDS', workgroupSize: 'workgroup', hardware: '-' } as const;
@@ -88,7 +88,7 @@ export function formatDetails({ name, demangled }: KernelRow, details: KernelDet
     ['all', ...units, 'where'],
     mixRow(mix.instructions, mix.units, 'whole kernel'),
     ...mix.loops.map((loop) =>
-      mixRow(loop.instructions, loop.units, `loop at .L${hex(loop.address)}, depth ${loop.depth}`),
+      mixRow(loop.instructions, loop.units, `loop at .L${hexDigits(loop.address)}, depth ${loop.depth}`),
     ),
   ];
   const fields = Object.entries(descriptor).map(([field, value]) => [field, String(value)]);

@@ -1,6 +1,7 @@
 import { isRelative } from '../../asm/fixups.ts';
 import type { SourceText } from '../../asm/source-text.ts';
 import type { Listener } from '../../asm/types.ts';
+import { hex } from '../../base/hex.ts';
 import type { Output } from '../../base/output.ts';
 import { linesSafe } from '../../base/safe-text.ts';
 import type { Machine } from '../../codec/machine.ts';
@@ -18,7 +19,7 @@ const [TAB, NEWLINE, SPACE, COMMA, CLOSING_BRACKET] = [9, 10, 32, 44, 93];
 const COMMENT_START = Buffer.from('; encoding: [');
 /** Stands for a value that is not known yet, so that the printer shows where its text belongs. */
 const PLACEHOLDER = 0x7a5c;
-const byteText = (byte: number): string => `0x${byte.toString(16).padStart(2, '0')}`;
+const byteText = (byte: number): string => hex(byte, 2);
 /** `0x00` to `0xff`, each as one little-endian store. */
 const BYTE_TEXTS = Int32Array.from({ length: 256 }, (_, byte) => Buffer.from(byteText(byte)).readInt32LE());
 
@@ -58,7 +59,7 @@ export class Translator implements Listener {
   /** The operand is shown as it was written, and its bytes as `A`. */
   #finishWithFixup(textEnd: number, size: number, { kind, field, expression }: Fixup, operand: string): void {
     const output = this.#output;
-    const placeholder = new RegExp(`(lit(64)?\\()?0x${PLACEHOLDER.toString(16)}\\)?|${PLACEHOLDER}$`);
+    const placeholder = new RegExp(`(lit(64)?\\()?${hex(PLACEHOLDER)}\\)?|${PLACEHOLDER}$`);
     const text = textOf(output.bytes, output.position, textEnd).replace(placeholder, () => operand);
     const [offset, length] = [field[0] >> 3, fieldWidth(field) >> 3];
     const bytes = Array.from({ length: size }, (_, at) =>

@@ -1,9 +1,10 @@
+import { hexDigits } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { countUpTo } from '../../base/search.ts';
 import { ET_REL, STT_NOTYPE } from '../../elf/constants.ts';
 import type { Section } from '../../elf/elf-file.ts';
 import type { CodeObject } from '../../object/code-object.ts';
-import { hex, writeHex } from '../hex.ts';
+import { writeHex } from '../hex.ts';
 import type { BranchNames } from '../lines.ts';
 import { type Mark, marksIn, type Rename } from '../marks.ts';
 
@@ -67,7 +68,7 @@ export class SymbolNames implements BranchNames {
     const distance = address - mark.address;
     if (distance !== 0) for (const byte of PLUS_HEX) output.byte(byte);
     if (distance > 0) writeHex(output, distance);
-    else if (distance < 0) output.text(hex(BigInt.asUintN(64, BigInt(distance))));
+    else if (distance < 0) output.text(hexDigits(BigInt.asUintN(64, BigInt(distance))));
     output.byte(CLOSING);
   }
 

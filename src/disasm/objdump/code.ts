@@ -1,4 +1,5 @@
 // What llvm-objdump prints for -d.
+import { hexDigits } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import { countUpTo } from '../../base/search.ts';
@@ -12,7 +13,7 @@ import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, KERNEL_CODE_SIZE } from '../../obje
 import { descriptorText, undecodedText } from '../../object/descriptor-text.ts';
 import { functionPrinter } from '../../syntax/bank-printer.ts';
 import { scanBranches } from '../branch-scan.ts';
-import { hex, writeData } from '../hex.ts';
+import { writeData } from '../hex.ts';
 import { LineWriter, zeroRunAt } from '../lines.ts';
 import { compareMarks, Mark, marksIn, type Stretch, stretchesOf } from '../marks.ts';
 import { SymbolNames, unsignedOrder } from './branch-names.ts';
@@ -75,7 +76,7 @@ class SectionListing {
       if (symbols.size > 0) for (const title of titles) found.add(nameOf(title));
       if (address + stretch.end <= startAddress) continue;
 
-      const opening = leadingAddresses ? `${hex(start, 16)} <` : '<';
+      const opening = leadingAddresses ? `${hexDigits(start, 16)} <` : '<';
       for (const title of titles) {
         output.text(title === titles[0] ? `${heading}\n${opening}` : opening);
         output.append(title.shown(rename));
@@ -135,7 +136,7 @@ class SectionListing {
         this.#output.text(notesAt(this.#section, address + at));
       at = this.#lines.write(printer, at, notesAt ? at + 1 : Math.min(pause + 1, end), pause);
       for (; next < relocated.length && relocated[next] < at; next++) {
-        const place = this.#options.leadingAddresses ? `${hex(address + relocated[next], 16)}:  ` : '';
+        const place = this.#options.leadingAddresses ? `${hexDigits(address + relocated[next], 16)}:  ` : '';
         this.#output.text(`\t\t${place}${describeRelocation(this.#relocations[next], this.#options).join('\t')}\n`);
       }
     }

@@ -1,4 +1,5 @@
 // What llvm-objdump prints for -h, -t and -r.
+import { hex, hexDigits } from '../../base/hex.ts';
 import type { Output } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import * as elf from '../../elf/constants.ts';
@@ -6,7 +7,6 @@ import type { Section } from '../../elf/elf-file.ts';
 import { holdsRelocations, type Relocation, relocationName } from '../../elf/relocations.ts';
 import type { ElfSymbol } from '../../elf/symbols.ts';
 import type { CodeObject } from '../../object/code-object.ts';
-import { hex } from '../hex.ts';
 import { isChosen, type ObjdumpOptions } from './options.ts';
 
 const VISIBILITIES = ['', ' .internal', ' .hidden', ' .protected'];
@@ -29,7 +29,7 @@ export function writeSectionHeaders(output: Output, object: CodeObject, options:
   for (const section of sections) {
     const { index, name, size, address } = section;
     const title = `${String(index).padStart(3)} ${terminalSafe(name).padEnd(width)}`;
-    output.text(`${title} ${hex(size, 8)} ${hex(address, 16)} ${kindsOf(section).join(', ')}\n`);
+    output.text(`${title} ${hexDigits(size, 8)} ${hexDigits(address, 16)} ${kindsOf(section).join(', ')}\n`);
   }
 }
 
@@ -55,8 +55,10 @@ export function writeSymbolTable(output: Output, object: CodeObject, options: Ob
     if (value < options.startAddress || value > options.stopAddress) continue;
     const flags = `${scopeOf(symbol)}${binding === elf.STB_WEAK ? 'w' : ' '}  ${TYPE_COLUMNS[symbol.type] ?? '   '}`;
     const place = section ? terminalSafe(section.name) : (PSEUDO_SECTIONS[sectionIndex] ?? '*UND*');
-    const visibility = VISIBILITIES[other] ?? ` 0x${hex(other, 2)}`;
-    output.text(`${hex(value, 16)} ${flags} ${place}\t${hex(size, 16)}${visibility} ${nameOf(symbol, options)}\n`);
+    const visibility = VISIBILITIES[other] ?? ` ${hex(other, 2)}`;
+    output.text(
+      `${hexDigits(value, 16)} ${flags} ${place}\t${hexDigits(size, 16)}${visibility} ${nameOf(symbol, options)}\n`,
+    );
   }
 }
 
@@ -81,7 +83,7 @@ export function writeRelocationTables(output: Output, object: CodeObject, option
     for (const relocation of object.relocationsFor(section)) {
       if (relocation.offset < options.startAddress || relocation.offset > options.stopAddress) continue;
       const [type, value] = describeRelocation(relocation, options);
-      output.text(`${hex(relocation.offset, 16)} ${type.padEnd(24)} ${value}\n`);
+      output.text(`${hexDigits(relocation.offset, 16)} ${type.padEnd(24)} ${value}\n`);
     }
   }
 }
@@ -90,6 +92,6 @@ export function describeRelocation(
   { type, symbol, addend = 0n }: Relocation,
   options: ObjdumpOptions,
 ): [type: string, value: string] {
-  const distance = addend === 0n ? '' : addend < 0n ? `-0x${hex(-addend)}` : `+0x${hex(addend)}`;
+  const distance = addend === 0n ? '' : addend < 0n ? `-${hex(-addend)}` : `+${hex(addend)}`;
   return [relocationName(type) ?? 'Unknown', (symbol ? nameOf(symbol, options) : '*ABS*') + distance];
 }

@@ -1,9 +1,9 @@
 // Addresses that code takes from the program counter: as expressions where that is possible, and guarded where not.
 
+import { hex } from '../../base/hex.ts';
 import { countUpTo } from '../../base/search.ts';
 import type { Machine } from '../../codec/machine.ts';
 import { type DistanceLiteral, followCounter, type TakenAddress } from '../../flow/addresses.ts';
-import { hex } from '../hex.ts';
 import { type Place, RANK, type Range, type Sheet } from './sheet.ts';
 import { comment, guard, plus } from './spelling.ts';
 
@@ -92,7 +92,7 @@ function relocated(
 
 /** The macro by which `pin` stops an assembly. `unknown` are the places of the addresses that could not be followed. */
 export function pinMacro(unknown: readonly Place[]): string {
-  const addresses = unknown.slice(0, 8).map(({ sheet, offset }) => `0x${hex(sheet.section.address + offset)}`);
+  const addresses = unknown.slice(0, 8).map(({ sheet, offset }) => hex(sheet.section.address + offset));
   const where = `${addresses.join(', ')}${unknown.length > addresses.length ? ' and more' : ''}`;
   const message = `this edit moves code or data, and the address that is taken from the program counter at ${where} may depend on where that is`;
   return [
@@ -119,7 +119,7 @@ export function pin(sheet: Sheet, unknown: readonly number[]): void {
     sheet.inserts.push({
       offset,
       rank: RANK.label,
-      text: (here) => (here === '.' ? `\t${PIN_MACRO} ${start}, 0x${hex(offset)}\n` : ''),
+      text: (here) => (here === '.' ? `\t${PIN_MACRO} ${start}, ${hex(offset)}\n` : ''),
     });
   }
 }

@@ -1,6 +1,6 @@
+import { hex, hexDigits } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
-import { hex } from '../hex.ts';
 import type { Patch } from './sheet.ts';
 import { stringText } from './spelling.ts';
 
@@ -19,7 +19,7 @@ export function patchLine({ size, expression, isBranch }: Patch): string {
 }
 
 export function wordText(word: number): string {
-  return `0x${hex(word >>> 0, 8).toUpperCase()}`;
+  return `0x${hexDigits(word >>> 0, 8).toUpperCase()}`;
 }
 
 /** Bytes as strings if they are all text, and otherwise as words. */
@@ -72,6 +72,6 @@ function writeWords(output: Output, bytes: Uint8Array): void {
     output.position = position;
   }
   if (wholeWords < bytes.length) {
-    output.text(`\t.byte ${Array.from(bytes.subarray(wholeWords), (byte) => `0x${hex(byte, 2)}`).join(', ')}\n`);
+    output.text(`\t.byte ${Array.from(bytes.subarray(wholeWords), (byte) => hex(byte, 2)).join(', ')}\n`);
   }
 }

@@ -1,3 +1,4 @@
+import { hex } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
 import type { Machine } from '../../codec/machine.ts';
@@ -130,7 +131,7 @@ export class InstructionWriter {
       const patch = patches.get(offset);
       const word = words[offset / 4];
       this.#output.text(patch ? patchLine(patch) : `\t.long ${wordText(word)}\n`);
-      if (patch?.size === 2) this.#output.text(`\t.short 0x${(word >>> 16).toString(16)}\n`);
+      if (patch?.size === 2) this.#output.text(`\t.short ${hex(word >>> 16)}\n`);
       offset += patch?.size === 8 ? 8 : 4;
     }
     return at + offset;

@@ -2,6 +2,7 @@
 // must be seen in its stored form, so this goes from bytes to bytes.
 
 import { hasText } from '../../base/bytes.ts';
+import { hexDigits } from '../../base/hex.ts';
 import { MAX_METADATA_DEPTH } from '../../base/limits.ts';
 import { Output } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
@@ -209,8 +210,5 @@ class Transcoder {
 }
 
 function quoted(text: string): string {
-  return JSON.stringify(text).replace(
-    /[^ -~]/gu,
-    (character) => `\\U${character.codePointAt(0)?.toString(16).padStart(8, '0')}`,
-  );
+  return JSON.stringify(text).replace(/[^ -~]/gu, (character) => `\\U${hexDigits(character.codePointAt(0) ?? 0, 8)}`);
 }

@@ -1,5 +1,6 @@
 // What the relocations of an object become in source, and what the addresses that code takes refer to.
 
+import { hex } from '../../base/hex.ts';
 import { viewOf } from '../../base/source.ts';
 import { R_AMDGPU_ABS64, R_AMDGPU_RELATIVE64, STB_LOCAL, STT_SECTION } from '../../elf/constants.ts';
 import { relocationKind } from '../../elf/relocation-kinds.ts';
@@ -40,7 +41,7 @@ export class LoadedAddresses implements Resolver {
         throw bytes.fault(
           'dynamic relocation',
           0,
-          `source cannot express the ${typeText(type)} for address 0x${address.toString(16)}`,
+          `source cannot express the ${typeText(type)} for address ${hex(address)}`,
         );
       }
     }
@@ -110,7 +111,7 @@ export class Relocations implements Resolver {
     if ((symbol && !name) || !relocationName(type) || offset + (kind?.size ?? 0) > sheet.bytes.length) {
       throw plan.object.elf.sectionFault(
         sheet.section,
-        `source cannot express its ${typeText(type)} at offset 0x${offset.toString(16)}`,
+        `source cannot express its ${typeText(type)} at offset ${hex(offset)}`,
       );
     }
 

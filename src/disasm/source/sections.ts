@@ -1,5 +1,6 @@
 // Which sections of an object its source has, and the lines that open them.
 
+import { hex } from '../../base/hex.ts';
 import {
   ET_REL,
   PT_LOAD,
@@ -100,6 +101,6 @@ export function sectionLines(section: Section, { group, repeated, linked }: Sect
   const isPlainText = name === '.text' && flags === (SHF_ALLOC | SHF_EXECINSTR) && !details;
   const opening = isPlainText
     ? '.text'
-    : `.section ${nameText(name)},"${letters.join('')}${group ? 'G' : ''}",@${TYPE_NAMES[type] ?? `0x${type.toString(16)}`}${details}`;
+    : `.section ${nameText(name)},"${letters.join('')}${group ? 'G' : ''}",@${TYPE_NAMES[type] ?? hex(type)}${details}`;
   return `\n\t${opening}\n${alignment > 1 ? `\t.p2align ${31 - Math.clz32(alignment)}\n` : ''}`;
 }

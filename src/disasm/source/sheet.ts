@@ -1,5 +1,5 @@
+import { hexDigits } from '../../base/hex.ts';
 import type { Section } from '../../elf/elf-file.ts';
-import { hex } from '../hex.ts';
 
 /** The order of the lines that stand at one offset. */
 export const RANK = { end: 0, padding: 1, symbol: 2, label: 3, guard: 4, block: 5 } as const;
@@ -103,7 +103,7 @@ export class Sheet {
   }
 
   #label(kind: string, offset: number, rank: number): string {
-    const name = `${this.#labelPrefix}${kind}${hex(this.section.address + offset).replace('-', 'minus_')}`;
+    const name = `${this.#labelPrefix}${kind}${hexDigits(this.section.address + offset).replace('-', 'minus_')}`;
     if (!this.#labels.has(name)) this.define(name, offset, rank);
     this.#labels.add(name);
     return name;

@@ -1,5 +1,7 @@
 // Where one of AMD's files and our description of the same architecture disagree.
+
 import { InputError } from '../../base/errors.ts';
+import { hexDigits } from '../../base/hex.ts';
 import { type Machine, machineFor } from '../../codec/machine.ts';
 import { type Words, writeField } from '../../model/bits.ts';
 import { processorsOf } from '../architectures.ts';
@@ -137,7 +139,7 @@ function compareEncodings(spec: SpecModel, ours: ReadonlyMap<string, Sourced>, r
     const [theirFamily, ourFamily] = [their, our].map(
       (encoding) =>
         layoutOf(encoding)
-          .families.map(({ value }) => (value[0] >>> 0).toString(16))
+          .families.map(({ value }) => hexDigits(value[0] >>> 0))
           .join() || 'none',
     );
     if (theirFamily !== ourFamily) report('identifier', their.name, theirFamily, ourFamily, at);

@@ -1,3 +1,4 @@
+import { hex32 } from '../../base/hex.ts';
 import {
   fieldWidth,
   MAX_WORDS,
@@ -9,7 +10,6 @@ import {
   wordTexts,
 } from '../../model/bits.ts';
 import type { FlowKind } from '../../model/specs.ts';
-import { hex } from '../../operands/part.ts';
 import type { Instruction } from '../../syntax/instruction.ts';
 import type { FieldInfo, Flow } from '../../syntax/records.ts';
 import type { SpecField } from '../data.ts';
@@ -215,7 +215,7 @@ export class InstructionInfo {
       return `the code ends after ${this.size} of this ${encoding.name} instruction's ${size} bytes`;
     if (choice.forms.length > 0) return null;
     if (name) return `${architecture} does not list ${name} in ${encoding.name} with these operands`;
-    const opcodes = choice.layout.opcodes.map((field) => hex(readField(this.#words(), field)));
+    const opcodes = choice.layout.opcodes.map((field) => hex32(readField(this.#words(), field)));
     return `${encoding.name} has no opcode ${opcodes.join(' with ')} in ${architecture}`;
   }
 

@@ -1,5 +1,6 @@
 import manifest from '../../../package.json' with { type: 'json' };
 import { InputError, SourceError } from '../../base/errors.ts';
+import { hexDigits } from '../../base/hex.ts';
 import { nearest } from '../../base/nearest.ts';
 import { type Machine, machineFor, perMachine } from '../../codec/machine.ts';
 import { ROW_SIZE } from '../../codec/row-search.ts';
@@ -92,7 +93,7 @@ export class IsaDecoder {
     if (typeof instruction === 'string') return this.#named(instruction);
     if (typeof instruction === 'number') return this.decodeInstruction([instruction]);
     if (typeof instruction === 'bigint') {
-      const count = Math.max(2, Math.ceil(instruction.toString(16).length / 8));
+      const count = Math.max(2, Math.ceil(hexDigits(instruction).length / 8));
       return this.decodeInstruction(
         Array.from({ length: count }, (_, i) => Number(BigInt.asUintN(32, instruction >> BigInt(32 * i)))),
       );

@@ -1,6 +1,6 @@
 // The text of an operand, from its type's predefined values and the rules of the list of known errors.
+import { hex32, hexDigits } from '../../base/hex.ts';
 import { countBits, type Field, fieldWidth, MAX_WORDS, readField, sliceField, type Words } from '../../model/bits.ts';
-import { hex } from '../../operands/part.ts';
 import { LITERAL } from '../../operands/register-file.ts';
 import { numberText } from '../../operands/simple-operands.ts';
 import { withModifiers } from '../../operands/source-text.ts';
@@ -176,7 +176,7 @@ export class OperandReader {
     const { type, typeName } = this.operand;
     if (readAs === 'off' || readAs === 'vcc') return widened(readAs, bits);
     if (value === undefined) return widened(type?.predefinedValues[0]?.name.replace(/^src_/i, '') ?? typeName, bits);
-    if (readAs === 'number') return hex(value);
+    if (readAs === 'number') return hex32(value);
     if (readAs === 'vector') return widened(`v${value & 0xff}`, bits);
     if (this.#literal.length > 0 && this.#field?.ranges[0]?.offset === this.#literal[0])
       return this.#literalText(words);
@@ -198,7 +198,7 @@ export class OperandReader {
     this.#usedLiteral = true;
     const low = words[this.#literal[0] >> 5];
     const high = this.#literal.length > 2 && this.#literal[2] < 32 * MAX_WORDS ? words[this.#literal[2] >> 5] : 0;
-    return high ? hex(high) + (low >>> 0).toString(16).padStart(8, '0') : hex(low);
+    return high ? hex32(high) + hexDigits(low >>> 0, 8) : hex32(low);
   }
 }
 

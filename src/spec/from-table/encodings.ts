@@ -1,4 +1,5 @@
 // Our encodings in AMD's terms, where a literal makes an encoding of its own and conditions tell relatives apart.
+import { hexDigits } from '../../base/hex.ts';
 import type { Form } from '../../codec/form.ts';
 import { type Field, fieldWidth, type Pattern, patternOf, readField, sliceField } from '../../model/bits.ts';
 import type { Operand } from '../../operands/part.ts';
@@ -124,7 +125,7 @@ export class AmdEncoding {
       const prefix = this.#settingsIn(form.match).filter(([name]) => PREFIX_FIELDS.test(name));
       const condition =
         prefix.length > 0
-          ? `has_prefix_${prefix.map(([, value]) => value.toString(16)).join('_')}`
+          ? `has_prefix_${prefix.map(([, value]) => hexDigits(value)).join('_')}`
           : this.#conditionName(chosen, sources, kind);
       const used = this.#used.get(encoding) ?? { conditions: new Map(), forms: [] as Form[], words };
       used.forms.push(form);

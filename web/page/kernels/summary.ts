@@ -1,7 +1,9 @@
 // What a function costs, and what a kernel takes.
+
 import type { KernelDetails } from '../../../src/analysis/kernels/details.ts';
 import type { InstructionMix } from '../../../src/analysis/kernels/mix.ts';
 import type { KernelRow } from '../../../src/analysis/kernels/rows.ts';
+import { hex } from '../../../src/base/hex.ts';
 import { terminalSafe } from '../../../src/base/safe-text.ts';
 import type { FunctionRow } from '../../worker/files.ts';
 import { facts, notice, section } from '../controls.ts';
@@ -59,7 +61,7 @@ function drawMix({ units, loops }: InstructionMix, linkTo: (address: number) => 
 
 function drawDetails({ arguments: all, descriptor }: KernelDetails): Child {
   const argumentTable = shortTable(all, ({ offset, size, kind, type, name }) => [
-    h('td.dim.mono', `0x${offset.toString(16)}`),
+    h('td.dim.mono', hex(offset)),
     h('td.dim.right', countOf(size, 'byte')),
     h('td.wide.mono', terminalSafe([type ?? kind, name].filter(Boolean).join(' '))),
   ]);
