@@ -4,6 +4,7 @@ import { ROW_REACH, ROW_SIZE } from '../codec/matcher.ts';
 import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
 import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
+import { grown, WordTable } from '../model/word-table.ts';
 import type { Operand, RegisterRange } from '../operands/part.ts';
 import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
 import { Source } from '../operands/source.ts';
@@ -21,7 +22,6 @@ import {
   registerNamed,
   WRITTEN,
 } from './registers.ts';
-import { grown, WordTable } from './word-table.ts';
 
 /** It reads or writes a register that is chosen at run time, and so may not be one that its uses list. */
 export const INDIRECT = 1;

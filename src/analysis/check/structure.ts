@@ -1,7 +1,7 @@
 // Faults in the shape of the code: invalid words, stray branches, and running off the end.
 import { type Blocks, ENDS, RUNS_OFF } from '../../flow/blocks.ts';
 import type { Operations } from '../../flow/operations.ts';
-import { grown } from '../../flow/word-table.ts';
+import { grown } from '../../model/word-table.ts';
 import { problemOf } from '../../syntax/problems.ts';
 import { type Fault, RELATED, type Severity } from './finding.ts';
 

@@ -1,4 +1,4 @@
-import { MAX_WORDS, type Words } from '../model/bits.ts';
+import { MAX_WORDS, type Words } from './bits.ts';
 
 /** The words, then a tag. */
 const STRIDE = MAX_WORDS + 1;
