@@ -1,20 +1,30 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { Script } from 'node:vm';
-
-/** A CommonJS bundle as a script. V8 passes over bytecode from another version of itself, and compiles the source. */
-export function bundleScript(source: string, filename: string, cachedData?: Uint8Array): Script {
-  return new Script(`(function (module, require, __dirname) {${source}\n})`, { filename, cachedData });
-}
+import { readFileSync, rmSync } from 'node:fs';
+import type { Script } from 'node:vm';
+import { bundleScript, bytecodeFile, ENGINE, readBytecode } from './bytecode.ts';
+import { fromCache, storeInCache } from './cache-folder.ts';
 
 /**
- * Runs a bundle beside this one from the bytecode that the build or the installation made: compiling takes as long as a
- * small job. There is none where packages are installed without their scripts.
+ * Runs a bundle beside this one from bytecode, as compiling takes as long as a small job. A build leaves that beside the
+ * bundle. A package has none, as it suits one version of Node, so there the first run puts it into the user's cache.
  */
 export function loadBundle<Exports>(name: string): Exports {
-  const path = `${import.meta.dirname}/${name}`;
-  const bytecode = existsSync(`${path}.bytecode`) ? readFileSync(`${path}.bytecode`) : undefined;
-  const script = bundleScript(readFileSync(`${path}.cjs`, 'utf8'), `${path}.cjs`, bytecode);
+  const path = `${import.meta.dirname}/${name}.cjs`;
+  const source = readFileSync(path);
+  const built = readBytecode(`${import.meta.dirname}/${name}.bytecode`, source);
+  const script = built ? bundleScript(source, path, built) : cachedScript(source, path, name);
   const module = { exports: {} as Exports };
   script.runInThisContext()(module, require, import.meta.dirname);
   return module.exports;
+}
+
+function cachedScript(source: Buffer, path: string, name: string): Script {
+  // The length keeps versions of the package from taking turns at one file.
+  const key = `${name}-${source.length}-${ENGINE}`;
+  // Another user's file is not run, which matters where a cache is shared, or kept by sudo.
+  const bytecode = fromCache('bytecode', key, (file) => readBytecode(file, source, process.geteuid?.()));
+  if (!bytecode) storeInCache('bytecode', key, () => bytecodeFile(source, path));
+  const script = bundleScript(source, path, bytecode);
+  // It was made under other flags of V8. The next run makes it anew.
+  if (script.cachedDataRejected) fromCache('bytecode', key, rmSync);
+  return script;
 }

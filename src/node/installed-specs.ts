@@ -7,8 +7,9 @@ import { amdKeyOf, architectureKey, pickByArchitecture } from '../spec/architect
 import { COMPILED_VERSION } from '../spec/compiled.ts';
 import { corrected } from '../spec/corrections.ts';
 import type { SpecModel } from '../spec/model.ts';
-import { cached } from './cache.ts';
-import { replaceFile } from './replace-file.ts';
+import { cached } from './cached-text.ts';
+import { saveFile } from './save-file.ts';
+import { holdingSignals } from './signals.ts';
 import { fileAt, readSpec, type SpecFile } from './spec-files.ts';
 import { userFolder } from './user-folders.ts';
 
@@ -36,7 +37,7 @@ export function installedSpec(architecture: string): SpecModel | undefined {
 }
 
 /** All files are read first, so that nothing is replaced unless all are sound. Each then takes its place in one step. */
-export function installSpecs(files: readonly SpecFile[]): InstalledSpec[] {
+export async function installSpecs(files: readonly SpecFile[]): Promise<InstalledSpec[]> {
   const all = files.map((file) => {
     const xml = file.read();
     return { xml, spec: readSpec({ name: file.name, read: () => xml }) };
@@ -44,15 +45,14 @@ export function installSpecs(files: readonly SpecFile[]): InstalledSpec[] {
   mkdirSync(specsFolder(), { recursive: true });
   // Of two releases of one architecture, the later one stays.
   all.sort((a, b) => a.spec.document.releaseDate.localeCompare(b.spec.document.releaseDate));
-  const byKey = new Map(all.map((one) => [architectureKey(one.spec.architecture.name), one]));
-  return Array.from(byKey, ([key, { xml, spec }]) => {
-    replaceFile(pathOf(key), (sink) => {
-      sink(xml);
-      return true;
-    });
-    descriptionsAt(pathOf(key), spec);
-    return { path: pathOf(key), spec };
-  }).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const byPath = new Map(all.map((one) => [pathOf(architectureKey(one.spec.architecture.name)), one]));
+  await holdingSignals(async () => {
+    for (const [path, { xml, spec }] of byPath) {
+      await saveFile(path, xml);
+      descriptionsAt(path, spec);
+    }
+  });
+  return Array.from(byPath, ([path, { spec }]) => ({ path, spec })).sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** Kept by the file's identity, as reading 12 MB to hash them would slow every `decode` down. */

@@ -8,7 +8,7 @@ import { architectureKey, pickByArchitecture } from '../spec/architectures.ts';
 import { COMPILED_VERSION, compile, readCompiled } from '../spec/compiled.ts';
 import { SpecModel } from '../spec/model.ts';
 import { readXml } from '../spec/xml/read.ts';
-import { cached, contentKey, readCached } from './cache.ts';
+import { cached, contentKey, readCached } from './cached-text.ts';
 import { openFileSource } from './file-source.ts';
 import { unzip } from './unzip.ts';
 

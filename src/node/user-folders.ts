@@ -1,4 +1,3 @@
-import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 
 /** The variable that names each kind of folder, and the usual one under the home folder on each platform. */
@@ -13,6 +12,7 @@ export function userFolder(kind: keyof typeof FOLDERS): string {
   const { env, platform } = process;
   const given = env[variable];
   if (given && isAbsolute(given)) return join(given, 'gfxisa');
-  if (platform === 'win32') return join(env.LOCALAPPDATA ?? homedir(), 'gfxisa', kind);
+  const { homedir } = process.getBuiltinModule('node:os');
+  if (platform === 'win32') return join(env.LOCALAPPDATA || homedir(), 'gfxisa', kind);
   return join(homedir(), platform === 'darwin' ? darwin : other, 'gfxisa');
 }

@@ -1,11 +1,13 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build, type Plugin } from 'esbuild';
-import { bytecodeFor } from '../../src/node/bytecode.ts';
+import { bytecodeFile } from '../../src/node/bytecode.ts';
 import type { Licences } from './licences.ts';
 import type { BuiltFile } from './publish.ts';
 
 const COMMANDS = 'src/cli/commands';
+/** Node loads this one itself, so it has no bytecode. */
+const LAUNCHER = 'gfxisa';
 
 /** A package that is imported on use stays outside the bundle, where it costs nothing until then. */
 const separateLazyPackages: Plugin = {
@@ -26,11 +28,7 @@ export async function bundleCommand(licences: Licences): Promise<BuiltFile[]> {
     .filter((file) => file.endsWith('.ts'))
     .map((file) => ({ in: `${COMMANDS}/${file}`, out: basename(file, '.ts') }));
   const { outputFiles } = await build({
-    entryPoints: [
-      ...commands,
-      { in: 'src/cli/main.ts', out: 'gfxisa' },
-      { in: 'src/cli/precompile.ts', out: 'precompile' },
-    ],
+    entryPoints: [...commands, { in: 'src/cli/main.ts', out: LAUNCHER }],
     outdir: 'dist/bin',
     outExtension: { '.js': '.cjs' },
     bundle: true,
@@ -43,5 +41,11 @@ export async function bundleCommand(licences: Licences): Promise<BuiltFile[]> {
     plugins: [separateLazyPackages, licences.plugin],
     write: false,
   });
-  return [...outputFiles, ...outputFiles.flatMap(({ path, text }) => bytecodeFor(path, text) ?? [])];
+  const bytecodes = outputFiles
+    .filter(({ path }) => basename(path, '.cjs') !== LAUNCHER)
+    .map(({ path, contents }) => ({
+      path: path.replace(/cjs$/, 'bytecode'),
+      contents: bytecodeFile(Buffer.from(contents), path),
+    }));
+  return [...outputFiles, ...bytecodes];
 }
