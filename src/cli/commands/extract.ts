@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { fileNameSafe, terminalSafe } from '../../base/safe-text.ts';
 import { noticeSink } from '../../node/stdio.ts';
-import { ENTRY_KINDS } from '../../object/entry.ts';
+import { ENTRY_KINDS, type Entry } from '../../object/entry.ts';
 import { defineCommand } from '../command.ts';
-import { forEachEntry } from '../entries.ts';
 import { onlyFile, openInput } from '../input.ts';
 import { EXIT } from '../messages.ts';
-import { saveEntry } from '../save-entry.ts';
+import { saveEntries } from '../save-entries.ts';
 import { TARGET_FLAGS } from '../target-flags.ts';
 
 /** Enough for names to sort in file order in any real library. */
@@ -29,13 +28,15 @@ the paths. A name holds the entry's number in the file, then its target.`,
   async run({ output: folder, mcpu }, operands, output) {
     const path = onlyFile(operands);
     if (!folder) throw new UsageError('a folder is needed: -o DIR');
-    await forEachEntry(await openInput(path), mcpu, (entry) => {
-      const name = `${String(entry.index).padStart(INDEX_DIGITS, '0')}-${fileNameSafe(entry.targetName)}`;
-      const destination = join(folder, name + ENTRY_KINDS[entry.kind].extension);
+    const pathOf = (entry: Entry): string => {
       mkdirSync(folder, { recursive: true });
-      saveEntry(entry, destination);
-      output.text(`${terminalSafe(destination)}\n`);
-    });
+      return join(folder, fileNameOf(entry));
+    };
+    await saveEntries(await openInput(path), mcpu, pathOf, (saved) => output.text(`${terminalSafe(saved)}\n`));
     return EXIT.fine;
   },
 });
+
+function fileNameOf({ index, targetName, kind }: Entry): string {
+  return `${String(index).padStart(INDEX_DIGITS, '0')}-${fileNameSafe(targetName)}${ENTRY_KINDS[kind].extension}`;
+}
