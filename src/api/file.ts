@@ -195,7 +195,8 @@ export class GpuCodeObject {
         return descriptor && decodeDescriptor(descriptor, processorOf(object));
       },
       bytes: () => object.codeOf(code),
-      instructions: () => placedInstructions(machine(), object.codeOf(code), address, name, this.#place),
+      instructions: () =>
+        placedInstructions([{ machine: machine(), code: object.codeOf(code), address, symbol: name }], this.#place),
       flow: () => flowGraph(new Blocks(decoded()), address),
       pressure: () => pressureOf(new Blocks(decoded()), address, isKernel(code)),
       mix: () => instructionMix(decoded(), address),

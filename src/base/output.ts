@@ -6,6 +6,8 @@ export type Sink = (bytes: Uint8Array) => void;
 /** Small enough to stay in a core's cache, large enough that system calls do not show in a profile. */
 const BUFFER_BYTES = 1 << 17;
 
+const DIGIT_ZERO = 48;
+
 const utf8 = new TextEncoder();
 
 export function utf8Bytes(text: string): Uint8Array {
@@ -14,17 +16,21 @@ export function utf8Bytes(text: string): Uint8Array {
 
 /** One reused buffer in front of a sink. Hot loops `reserve` room, write through `view` and move `position`. */
 export class Output {
-  readonly bytes: Uint8Array = new Uint8Array(BUFFER_BYTES);
-  readonly view: DataView = viewOf(this.bytes);
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
   position = 0;
+  readonly #size: number;
   readonly #sink: Sink;
 
-  constructor(sink: Sink) {
+  constructor(sink: Sink, size: number = BUFFER_BYTES) {
+    this.bytes = new Uint8Array(size);
+    this.view = viewOf(this.bytes);
+    this.#size = size;
     this.#sink = sink;
   }
 
   reserve(length: number): void {
-    if (this.position + length > BUFFER_BYTES) this.flush();
+    if (this.position + length > this.#size) this.flush();
   }
 
   byte(value: number): void {
@@ -41,9 +47,33 @@ export class Output {
     }
   }
 
+  /** For short text of our own, on which `text` would spend most of its time calling the encoder. */
+  ascii(text: string): void {
+    this.reserve(text.length);
+    const { bytes, position } = this;
+    for (let i = 0; i < text.length; i++) bytes[position + i] = text.charCodeAt(i);
+    this.position += text.length;
+  }
+
+  /** A whole number that is not negative. */
+  decimal(value: number): void {
+    if (value > 0x7fffffff) {
+      this.ascii(String(value));
+      return;
+    }
+    let digits = 1;
+    for (let power = 10; power <= value; power *= 10) digits++;
+    this.reserve(digits);
+    const { bytes, position } = this;
+    for (let index = digits - 1, rest = value | 0; index >= 0; index--, rest = (rest / 10) | 0) {
+      bytes[position + index] = DIGIT_ZERO + (rest % 10);
+    }
+    this.position += digits;
+  }
+
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length);
-    if (bytes.length > BUFFER_BYTES) {
+    if (bytes.length > this.#size) {
       this.#sink(bytes);
       return;
     }

@@ -11,15 +11,15 @@ export class JsonArray {
   }
 
   add(elements: Iterable<unknown>): this {
-    for (const element of elements) this.addParts(safeJson(element));
+    for (const element of elements) this.next().text(safeJson(element));
     return this;
   }
 
-  /** Adds an element that is JSON already. */
-  addParts(start: string, rest?: Uint8Array): void {
-    this.#output.text(`${this.#isEmpty ? '[' : ','}\n${start}`);
-    if (rest) this.#output.append(rest);
+  /** Starts an element, which the caller writes. */
+  next(): Output {
+    this.#output.ascii(this.#isEmpty ? '[\n' : ',\n');
     this.#isEmpty = false;
+    return this.#output;
   }
 
   close(): void {

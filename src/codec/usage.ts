@@ -37,6 +37,12 @@ export function usageOf(form: Form, operand: Operand, words: Words, banks = 0): 
   return { read: true, written: writes.length > 0, reads: pickedOf(operand, ranges, words), writes };
 }
 
+/** The modifiers that `usageOf` consults for an operand. */
+export function modifiersInUsage(form: Form, operand: Operand): Modifier[] {
+  if (!operand.has('written')) return [];
+  return form.modifiers.filter((modifier) => modifier.has('status') || modifier.keepsDestination);
+}
+
 /**
  * A destination counts as read wherever some of what it held may remain or matter. Lanes that `exec` switches off do
  * not count; that holds for every vector instruction, which is why they all read `exec`.
@@ -89,7 +95,7 @@ function resultsIn(operand: Operand, ranges: readonly RegisterRange[], words: Wo
   }));
 }
 
-export function singleRegisters({ dialect }: Machine, ranges: readonly RegisterRange[]): string[] {
+export function singleRegisters({ dialect }: Machine | Operand, ranges: readonly RegisterRange[]): string[] {
   const { registers } = dialect;
   const names: string[] = [];
   for (const { code, count } of ranges) {

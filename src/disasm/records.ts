@@ -1,6 +1,5 @@
-import { viewOf } from '../base/source.ts';
 import type { Machine } from '../codec/machine.ts';
-import { decodeInstructions, type Instruction } from '../syntax/instruction.ts';
+import { type Instruction, InstructionReader } from '../syntax/instruction.ts';
 import { zeroRunAt } from './lines.ts';
 import type { Program } from './routines.ts';
 
@@ -10,32 +9,40 @@ export interface ObjectPlace {
   readonly target: string;
 }
 
-/** The instructions of a function, which know where they are. As in a listing, runs of zeros are passed over. */
-export function* placedInstructions(
-  machine: Machine,
-  code: Uint8Array,
-  address: number,
-  symbol: string | undefined,
-  place: ObjectPlace,
-): Generator<Instruction> {
-  const view = viewOf(code);
-  let paddingEnd = 0;
-  for (const instruction of decodeInstructions(machine, code)) {
-    const { offset } = instruction;
-    if (offset >= paddingEnd) paddingEnd = offset + zeroRunAt(view, offset, code.length);
-    if (offset < paddingEnd) continue;
-    instruction.address = address + offset;
-    instruction.symbol = symbol;
-    instruction.object = place.object;
-    instruction.target = place.target;
-    yield instruction;
+/** The code of a function, and where it is. */
+export interface PlacedCode {
+  readonly machine: Machine;
+  readonly code: Uint8Array;
+  readonly address: number;
+  readonly symbol: string | undefined;
+}
+
+/** The instructions of some functions, which know where they are. As in a listing, runs of zeros are passed over. */
+export function* placedInstructions(functions: Iterable<PlacedCode>, place: ObjectPlace): Generator<Instruction> {
+  for (const { machine, code, address, symbol } of functions) {
+    const reader = new InstructionReader(machine, code);
+    let paddingEnd = 0;
+    for (let instruction = reader.read(); instruction; instruction = reader.read()) {
+      const { offset } = instruction;
+      if (offset >= paddingEnd) paddingEnd = offset + zeroRunAt(reader.code, offset, code.length);
+      if (offset < paddingEnd) continue;
+      instruction.address = address + offset;
+      instruction.symbol = symbol;
+      instruction.object = place.object;
+      instruction.target = place.target;
+      yield instruction;
+    }
   }
 }
 
-export function* instructionsOf(programs: Iterable<Program>, place: ObjectPlace): Generator<Instruction> {
+function* functionsIn(programs: Iterable<Program>): Generator<PlacedCode> {
   for (const { code, address, routines } of programs) {
     for (const { machine, start, end, title } of routines) {
-      if (machine) yield* placedInstructions(machine, code.subarray(start, end), address + start, title?.name, place);
+      if (machine) yield { machine, code: code.subarray(start, end), address: address + start, symbol: title?.name };
     }
   }
+}
+
+export function instructionsOf(programs: Iterable<Program>, place: ObjectPlace): Generator<Instruction> {
+  return placedInstructions(functionsIn(programs), place);
 }

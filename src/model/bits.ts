@@ -92,7 +92,18 @@ export function largestValue(field: Field): number {
   return 2 ** fieldWidth(field) - 1;
 }
 
-/** As listings show them: `BF810000`. */
+const DIGIT_PAIRS: string[] = [];
+
+function digitPair(byte: number): string {
+  DIGIT_PAIRS[byte] ??= hexDigits(byte, 2).toUpperCase();
+  return DIGIT_PAIRS[byte];
+}
+
+/** As listings show it: `BF810000`. */
+export function wordText(word: number): string {
+  return digitPair(word >>> 24) + digitPair((word >> 16) & 255) + digitPair((word >> 8) & 255) + digitPair(word & 255);
+}
+
 export function wordTexts(words: ArrayLike<number>): string[] {
-  return Array.from(words, (word) => hexDigits(word >>> 0, 8).toUpperCase());
+  return Array.from(words, wordText);
 }

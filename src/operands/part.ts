@@ -124,3 +124,13 @@ export abstract class Modifier extends Part {
     writeField(words, this.field, this.number('default', 0));
   }
 }
+
+/** Every bit that the text of some parts depends on. */
+export function maskOfParts(parts: readonly Part[]): Words {
+  const all = newWords();
+  for (const part of parts) {
+    const mask = part.mask();
+    for (let i = 0; i < mask.length; i++) all[i] |= mask[i];
+  }
+  return all;
+}

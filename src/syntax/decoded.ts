@@ -3,9 +3,16 @@ import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
 import { newWords, type Words } from '../model/bits.ts';
-import { describeOperands, namesVectorRegister, registersOf, type UsedOperand, usedOperands } from './operand-info.ts';
+import {
+  describeOperands,
+  modifiersOf,
+  namesVectorRegister,
+  registersOf,
+  type UsedOperand,
+  usedOperands,
+} from './operand-info.ts';
 import { ownProblem, textOfWords } from './problems.ts';
-import type { OperandInfo } from './records.ts';
+import type { ModifierInfo, OperandInfo } from './records.ts';
 
 const SLOT_BITS = 14;
 
@@ -21,6 +28,7 @@ export class Decoded {
   readonly mode: number;
   readonly modeAfter: number;
   #text: string | undefined;
+  #used: readonly UsedOperand[] | undefined;
   #operands: readonly OperandInfo[] | undefined;
   #reads: readonly string[] | undefined;
   #writes: readonly string[] | undefined;
@@ -52,6 +60,10 @@ export class Decoded {
     return this.#operands;
   }
 
+  get modifiers(): readonly ModifierInfo[] {
+    return this.known ? modifiersOf(this.machine, this.known, this.words) : [];
+  }
+
   get reads(): readonly string[] {
     if (!this.#reads) this.#findRegisters();
     return this.#reads as readonly string[];
@@ -73,8 +85,9 @@ export class Decoded {
     return form?.traits.unit === 'VALU' && namesVectorRegister(form, this.words);
   }
 
-  usedOperands(): UsedOperand[] {
-    return this.known ? usedOperands(this.machine, this.known, this.words, this.mode & BANKS) : [];
+  usedOperands(): readonly UsedOperand[] {
+    this.#used ??= this.known ? usedOperands(this.machine, this.known, this.words, this.mode & BANKS) : [];
+    return this.#used;
   }
 
   #findRegisters(): void {
@@ -112,6 +125,8 @@ class RecentInstructions {
     return decoded;
   }
 }
+
+export type { RecentInstructions };
 
 export const recentInstructions: (machine: Machine) => RecentInstructions = perMachine(
   (machine) => new RecentInstructions(machine),

@@ -1,8 +1,9 @@
+import { viewOf } from '../base/source.ts';
 import type { Machine } from '../codec/machine.ts';
 import { MAX_WORDS, wordTexts } from '../model/bits.ts';
 import { describeInstruction, hasDescriptions, type InstructionDescription } from '../model/descriptions.ts';
 import { SecondMnemonic } from '../operands/simple-operands.ts';
-import { type Decoded, recentInstructions } from './decoded.ts';
+import { type Decoded, type RecentInstructions, recentInstructions } from './decoded.ts';
 import { fieldsOf } from './field-info.ts';
 import { describeOperands, registersOf } from './operand-info.ts';
 import { problemOf } from './problems.ts';
@@ -76,10 +77,7 @@ export class Instruction {
   }
 
   get modifiers(): ModifierInfo[] {
-    const texts = this.#decoded.known?.modifiers.flatMap(
-      (modifier) => modifier.print(this.#decoded.words)?.split(' ') ?? [],
-    );
-    return texts?.filter(Boolean).map((text) => ({ text })) ?? [];
+    return this.#decoded.modifiers.slice();
   }
 
   get reads(): string[] {
@@ -186,14 +184,30 @@ export class Instruction {
   }
 }
 
-/** Decodes all whole words of some code. */
-export function* decodeInstructions(machine: Machine, bytes: Uint8Array): Generator<Instruction> {
-  const code = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const recent = recentInstructions(machine);
-  for (let at = 0, mode = 0; at + 4 <= code.byteLength; ) {
-    const decoded = recent.at(code, at, mode);
-    yield new Instruction(decoded, code, at);
-    mode = decoded.modeAfter;
-    at += decoded.size;
+/** Decodes the whole words of some code, in order. */
+export class InstructionReader {
+  readonly code: DataView;
+  readonly #recent: RecentInstructions;
+  #at = 0;
+  #mode = 0;
+
+  constructor(machine: Machine, bytes: Uint8Array) {
+    this.code = viewOf(bytes);
+    this.#recent = recentInstructions(machine);
   }
+
+  /** Undefined at the end. */
+  read(): Instruction | undefined {
+    const at = this.#at;
+    if (at + 4 > this.code.byteLength) return undefined;
+    const decoded = this.#recent.at(this.code, at, this.#mode);
+    this.#mode = decoded.modeAfter;
+    this.#at += decoded.size;
+    return new Instruction(decoded, this.code, at);
+  }
+}
+
+export function* decodeInstructions(machine: Machine, bytes: Uint8Array): Generator<Instruction> {
+  const reader = new InstructionReader(machine, bytes);
+  for (let instruction = reader.read(); instruction; instruction = reader.read()) yield instruction;
 }

@@ -1,6 +1,6 @@
 import type { Form } from '../codec/form.ts';
-import { newWords, type Words } from '../model/bits.ts';
-import type { Operand, Part } from '../operands/part.ts';
+import type { Words } from '../model/bits.ts';
+import { maskOfParts, type Operand, type Part } from '../operands/part.ts';
 
 /** A stretch of an instruction's text: its mnemonic, one operand with the separator before it, or all the modifiers. */
 export class Piece {
@@ -8,15 +8,12 @@ export class Piece {
   readonly separator: string;
   readonly parts: readonly Part[];
   /** The bits that its text depends on. */
-  readonly mask: Words = newWords();
+  readonly mask: Words;
 
   constructor(separator: string, parts: readonly Part[]) {
     this.separator = separator;
     this.parts = parts;
-    for (const part of parts) {
-      const mask = part.mask();
-      for (let i = 0; i < mask.length; i++) this.mask[i] |= mask[i];
-    }
+    this.mask = maskOfParts(parts);
   }
 
   text(words: Words): string | undefined {

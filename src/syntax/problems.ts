@@ -10,6 +10,8 @@ import { firstReservedBit } from './field-info.ts';
 import { MAX_TEXT_BYTES, printerFor } from './printer.ts';
 import { processorList } from './processor-list.ts';
 
+const SLASH = 47;
+
 const encoderFor = perMachine((machine) => new Encoder(machine));
 const textBytes = new Uint8Array(MAX_TEXT_BYTES);
 const textView = new DataView(textBytes.buffer);
@@ -27,6 +29,11 @@ function printWords(machine: Machine, words: Words, available: number): number {
   return printerFor(machine).print(codeView, 0, available, textView, 0);
 }
 
+function hasComment(length: number): boolean {
+  for (let at = 0; at < length; at++) if (textBytes[at] === SLASH) return true;
+  return false;
+}
+
 /** An instruction is valid if the encoder takes its text, so the two directions cannot disagree on what is. */
 export function ownProblem(machine: Machine, words: Words, available: number): string | undefined {
   const { matcher } = machine;
@@ -37,7 +44,9 @@ export function ownProblem(machine: Machine, words: Words, available: number): s
   if (!form.mnemonic) return `${name} has no opcode ${hex32(readField(words, opcode))} on ${machine.processor.name}`;
   const size = matcher.rows[row + ROW_SIZE];
   if (size > available) return `the code ends after ${available} of this ${name} instruction's ${size} bytes`;
-  const meaningless = [...form.operands, ...form.modifiers].find((part) => part.print(words) === undefined);
+  const length = printWords(machine, words, available);
+  const meaningless =
+    !printerFor(machine).valid && [...form.operands, ...form.modifiers].find((part) => part.print(words) === undefined);
   if (meaningless) {
     const value = hex32(readField(words, meaningless.field));
     return `${meaningless.spec.role} of ${form.fullName} cannot be ${value} in ${name} on ${machine.processor.name}`;
@@ -45,8 +54,9 @@ export function ownProblem(machine: Machine, words: Words, available: number): s
   const reserved = firstReservedBit(form.encoding, words);
   if (reserved >= 0) return `bit ${reserved} is set, and ${name} has no field there on ${machine.processor.name}`;
   const encoder = encoderFor(machine);
-  if (encoder.encode(textBytes, 0, printWords(machine, words, available)) < 0) return encoder.error.message;
+  if (encoder.encode(textBytes, 0, length) < 0) return encoder.error.message;
   // Another form may take the text of an operand that this one cannot have.
+  if (!hasComment(length)) return undefined;
   const misfit = form.operands.find((operand) => operand.print(words)?.endsWith(INVALID));
   return (
     misfit && `${misfit.spec.role} of ${form.fullName} cannot be ${hex32(readField(words, misfit.field))} in ${name}`
