@@ -7,7 +7,7 @@ import type { JsonArray } from './json.ts';
 import { RecordTemplate } from './record-template.ts';
 
 /** Room for the meanings of about ten thousand instructions, and for that of the longest one many times over. */
-const KEPT_BYTES = 1 << 24;
+const KEPT_BYTES = 1 << 27;
 const MEANING_BYTES = 1 << 16;
 
 /** Writes instruction records. Most of one is the same wherever its words stand, and is copied from the last time. */

@@ -1,3 +1,4 @@
+import { textOf } from '../base/bytes.ts';
 import { groupBy } from '../base/group.ts';
 import type { Slice } from '../base/source.ts';
 import { EM_AMDGPU, SHT_DYNSYM, SHT_SYMTAB } from '../elf/constants.ts';
@@ -45,9 +46,22 @@ export class CodeObject implements NamedTarget {
 
   /** The full symbol table or, in a stripped object, the dynamic one. The null symbol comes first. */
   get symbols(): readonly ElfSymbol[] {
-    const { sections } = this.elf;
-    const table = sections.find(({ type }) => type === SHT_SYMTAB) ?? sections.find(({ type }) => type === SHT_DYNSYM);
+    const table = this.#symbolTable;
     return table ? this.symbolsIn(table) : [];
+  }
+
+  get #symbolTable(): Section | undefined {
+    const { sections } = this.elf;
+    return sections.find(({ type }) => type === SHT_SYMTAB) ?? sections.find(({ type }) => type === SHT_DYNSYM);
+  }
+
+  /** False if no symbol or section has any of these texts in its name. It is much quicker than reading the symbols. */
+  mayName(texts: readonly string[]): boolean {
+    const { elf } = this;
+    const table = this.#symbolTable;
+    const symbolNames = table ? textOf(elf.contents(elf.linkedSection(table)).read()) : '';
+    const names = [symbolNames, ...this.codeSections.map(({ name }) => name)];
+    return texts.some((text) => names.some((name) => name.includes(text)));
   }
 
   /** Kernels and other functions, in order of section and address. */

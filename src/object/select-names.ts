@@ -1,5 +1,6 @@
 // What `--kernel PATTERN` selects.
 import { demangle, demangledName } from '../demangle/demangle.ts';
+import type { CodeObject } from './code-object.ts';
 
 /** Keeps the items that are wanted, in their order. */
 export type Selector = <Item>(items: readonly Item[], symbolOf: (item: Item) => string) => Item[];
@@ -10,7 +11,7 @@ export type Selector = <Item>(items: readonly Item[], symbolOf: (item: Item) => 
  */
 export function selectorFor(pattern: string): Selector {
   const parts = pattern.split('*');
-  const isMangled = pattern.startsWith('_Z');
+  const isMangled = isSymbol(pattern);
   const fits = (name: string): boolean => matchesWildcards(name, parts);
   function isWhole(symbol: string): boolean {
     if (fits(symbol)) return true;
@@ -21,10 +22,19 @@ export function selectorFor(pattern: string): Selector {
   const hasPart = (symbol: string): boolean =>
     symbol.includes(pattern) || (!isMangled && demangle(symbol).includes(pattern));
   return (items, symbolOf) => {
-    const whole = items.filter((item) => isWhole(symbolOf(item)));
-    if (whole.length > 0) return whole;
-    return items.filter((item) => hasPart(symbolOf(item)));
+    const withPart = items.filter((item) => hasPart(symbolOf(item)));
+    const whole = (parts.length > 1 ? items : withPart).filter((item) => isWhole(symbolOf(item)));
+    return whole.length > 0 ? whole : withPart;
   };
+}
+
+/** False if a pattern selects nothing in an object. */
+export function maySelect(pattern: string, object: CodeObject): boolean {
+  return !isSymbol(pattern) || object.mayName(pattern.split('*', 1));
+}
+
+function isSymbol(pattern: string): boolean {
+  return pattern.startsWith('_Z');
 }
 
 function matchesWildcards(name: string, parts: readonly string[]): boolean {

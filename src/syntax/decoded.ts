@@ -2,7 +2,8 @@ import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
-import { newWords, type Words } from '../model/bits.ts';
+import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
+import { WordTable } from '../model/word-table.ts';
 import {
   describeOperands,
   modifiersOf,
@@ -14,7 +15,8 @@ import {
 import { ownProblem, textOfWords } from './problems.ts';
 import type { ModifierInfo, OperandInfo } from './records.ts';
 
-const SLOT_BITS = 14;
+/** Above the number of distinct instructions in a large code object. With this many, it starts again. */
+const MOST_KEPT = 1 << 17;
 
 /** What an instruction is, wherever it stands. Real code repeats itself, so records with the same words share this. */
 export class Decoded {
@@ -34,13 +36,13 @@ export class Decoded {
   #writes: readonly string[] | undefined;
   #valid: boolean | undefined;
 
-  constructor(machine: Machine, row: number, code: DataView, offset: number, size: number, mode: number) {
+  constructor(machine: Machine, row: number, words: Words, size: number, mode: number) {
     this.machine = machine;
     this.form = machine.matcher.formOf(row);
     this.size = size;
     this.fullSize = machine.matcher.rows[row + ROW_SIZE];
     this.mode = mode;
-    for (let at = 0; at < size; at += 4) this.words[at / 4] = code.getInt32(offset + at, true);
+    for (let i = 0; i < MAX_WORDS; i++) this.words[i] = words[i];
     this.modeAfter = modeAfter(this.form, this.words, mode);
   }
 
@@ -101,7 +103,9 @@ export class Decoded {
 
 /** Keeps the instructions that it has seen lately. */
 class RecentInstructions {
-  readonly #slots = new Array<Decoded | undefined>(1 << SLOT_BITS);
+  #table = new WordTable();
+  #kept: Decoded[] = [];
+  readonly #words: Words = newWords();
   readonly #machine: Machine;
 
   constructor(machine: Machine) {
@@ -110,19 +114,17 @@ class RecentInstructions {
 
   at(code: DataView, offset: number, mode: number): Decoded {
     const { matcher } = this.#machine;
+    const words = this.#words;
     const row = matcher.findAt(code, offset, code.byteLength);
     const size = Math.min(matcher.rows[row + ROW_SIZE], (code.byteLength - offset) & ~3);
-    let hash = mode;
-    for (let at = 0; at < size; at += 4)
-      hash = Math.imul(hash ^ (hash >>> 15) ^ code.getInt32(offset + at, true), 0x2c1b3c6d);
-    const slot = Math.imul(hash ^ (hash >>> 15), 0x61c88647) >>> (32 - SLOT_BITS);
-    const kept = this.#slots[slot];
-    let same = kept !== undefined && kept.size === size && kept.mode === mode;
-    for (let at = 0; same && at < size; at += 4) same = kept?.words[at / 4] === code.getInt32(offset + at, true);
-    if (same) return kept as Decoded;
-    const decoded = new Decoded(this.#machine, row, code, offset, size, mode);
-    this.#slots[slot] = decoded;
-    return decoded;
+    for (let i = 0; i < MAX_WORDS; i++) words[i] = 4 * i < size ? code.getInt32(offset + 4 * i, true) : 0;
+    if (this.#kept.length === MOST_KEPT) {
+      this.#table = new WordTable();
+      this.#kept = [];
+    }
+    const number = this.#table.numberOf(words, (mode << 8) | size);
+    if (number === this.#kept.length) this.#kept.push(new Decoded(this.#machine, row, words, size, mode));
+    return this.#kept[number];
   }
 }
 

@@ -51,6 +51,14 @@ describe('disasm', () => {
     expect(list(`--kernel ${pattern}`, named).filter((line) => line.endsWith(':'))).toEqual(titles);
   });
 
+  it.each(['_Z4gemmv', '_Z4gem', '_Z4g*v'])('finds the symbol %s in whichever object has it', (pattern) => {
+    const objects = ['_Z3fftv', '_Z4gemmv'].map((name) =>
+      buildCodeObject({ processor: 'gfx900', functions: [{ name, waveSize: 64 }] }),
+    );
+    const bundle = buildBundle(objects.map((bytes, index) => ({ id: hipId(`gfx900:xnack${'+-'[index]}`), bytes })));
+    expect(list(`--kernel ${pattern}`, bundle)).toEqual(['_Z4gemmv:', 's_endpgm']);
+  });
+
   it('fails where --kernel selects nothing', () => {
     expect(gfxisa('disasm - --kernel fft', named)).toEqual({
       status: 1,

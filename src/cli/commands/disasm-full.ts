@@ -10,13 +10,13 @@ import { instructionsOf, type ObjectPlace } from '../../disasm/records.ts';
 import { type Program, rawProgram } from '../../disasm/routines.ts';
 import { annotatorFor, blocksOf, RoutineView, type ViewOptions } from '../../disasm/views.ts';
 import { LineTable } from '../../dwarf/line-table.ts';
-import { selectorFor } from '../../object/select-names.ts';
+import { maySelect, selectorFor } from '../../object/select-names.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { defineCommand } from '../command.ts';
 import { disassembleToSource } from '../disasm-source.ts';
 import { onlyFile, openInput, readInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
-import { DISASM, type DisasmOptions, forEachListed, writeListed } from '../listing/disasm.ts';
+import { DISASM, type DisasmOptions, forEachListed, programsIn, writeListed } from '../listing/disasm.ts';
 import { EXIT, warn } from '../messages.ts';
 import { type CodeInput, openCode } from '../open-code.ts';
 import { RecordWriter } from '../record-json.ts';
@@ -62,9 +62,8 @@ async function listObjects(path: string, options: DisasmOptions, output: Output,
     ? await openCode(path, options)
     : { mode: readMode(options), source: await openInput(path) };
   const { source, assembly } = input;
-  const select = options.kernel === undefined ? undefined : selectorFor(options.kernel);
   let hasLines = false;
-  await forEachListed(input, options, select, (listed) => {
+  await forEachListed(input, options, chooserFor(options), (listed) => {
     const { entry, object, programs } = listed;
     const lines = options.lines && (assembly ? linesOfAssembly(assembly, object) : new LineTable(object));
     hasLines ||= lines?.isEmpty === false;
@@ -73,6 +72,11 @@ async function listObjects(path: string, options: DisasmOptions, output: Output,
     else for (const program of programs) writer.add(program, views, { object: entry.index, target: entry.targetName });
   });
   if (options.lines && !hasLines) warn(`${source.name}: the code has no source lines; compile it with -g`);
+}
+
+function chooserFor({ kernel }: DisasmOptions): typeof programsIn {
+  if (kernel === undefined) return programsIn;
+  return (object, mode) => (maySelect(kernel, object) ? programsIn(object, mode, selectorFor(kernel)) : []);
 }
 
 function graphWriter(output: Output): Writer {

@@ -2,6 +2,7 @@
 import { InputError } from '../../base/errors.ts';
 import type { Output, Sink } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
+import type { Mode } from '../../codec/machine.ts';
 import { type Annotator, writeListing } from '../../disasm/listing.ts';
 import { type Program, programsOf } from '../../disasm/routines.ts';
 import { machinesOf } from '../../flow/machines.ts';
@@ -53,17 +54,21 @@ export interface Listed {
   readonly isFirst: boolean;
 }
 
+export function programsIn(object: CodeObject, mode: Mode, select?: Selector): Program[] {
+  return [...programsOf(object, machinesOf(object, mode), select)];
+}
+
 export async function forEachListed(
   { source, mode }: CodeInput,
   options: DisasmOptions,
-  select: Selector | undefined,
+  chosenIn: (object: CodeObject, mode: Mode) => Program[],
   visit: (listed: Listed) => void,
 ): Promise<void> {
   let isFirst = true;
   await forEachCodeObject(source, { mcpu: options.mcpu, decodes: true }, (entry) => {
     const object = entry.open();
-    const programs = [...programsOf(object, machinesOf(object, mode), select)];
-    if (programs.length === 0 && select) return;
+    const programs = chosenIn(object, mode);
+    if (programs.length === 0 && options.kernel !== undefined) return;
     const { index, targetName, origin } = entry;
     const title = `${terminalSafe(source.name)}: code object ${index}${origin.member ? ` in ${origin.member}` : ''}, ${targetName}`;
     visit({ entry, object, programs, title, isFirst });
