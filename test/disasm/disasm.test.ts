@@ -55,7 +55,7 @@ describe('disasm', () => {
     const objects = ['_Z3fftv', '_Z4gemmv'].map((name) =>
       buildCodeObject({ processor: 'gfx900', functions: [{ name, waveSize: 64 }] }),
     );
-    const bundle = buildBundle(objects.map((bytes, index) => ({ id: hipId(`gfx900:xnack${'+-'[index]}`), bytes })));
+    const bundle = buildBundle({ [hipId('gfx900:xnack+')]: objects[0], [hipId('gfx900:xnack-')]: objects[1] });
     expect(list(`--kernel ${pattern}`, bundle)).toEqual(['_Z4gemmv:', 's_endpgm']);
   });
 
