@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { formatDiagnostic, tryAssemble } from '../../src/api/common.ts';
+import { runs } from '../support/sweeps.ts';
 import { errorsOf, programText, run } from './support.ts';
 
 describe('errors', () => {
@@ -84,6 +85,6 @@ describe('errors', () => {
       const { failed, bytes } = run(pieces.join('').replace(/0x\w{6,}/g, '1'), { format });
       expect(failed).toBe(bytes === undefined);
     });
-    fc.assert(property, { seed: 1, numRuns: 150 });
+    fc.assert(property, { seed: 1, numRuns: runs(150) });
   });
 });

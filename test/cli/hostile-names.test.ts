@@ -1,15 +1,11 @@
 // No text from a file can drive the terminal, through any command.
-import { join } from 'node:path';
 import { assemble } from 'gfxisa';
-import { expect, it, vi } from 'vitest';
+import { expect, it } from 'vitest';
 import { smallSpec } from '../spec/small-spec.ts';
-import { gfxisa, save, scratch } from '../support/command.ts';
+import { gfxisa, save } from '../support/command.ts';
 import { BITCODE, buildArchive, buildBundle, hipId } from '../support/container-builders.ts';
 import { withLines } from '../support/debug-lines.ts';
 import { kernelSource } from '../support/kernel-source.ts';
-
-vi.stubEnv('XDG_CACHE_HOME', join(scratch, 'cache'));
-vi.stubEnv('XDG_DATA_HOME', join(scratch, 'data'));
 
 /** An escape, its one-character form and a change of direction. XML has no room for the first. */
 const EVIL = '\x1b\x9b\u202e';

@@ -10,9 +10,6 @@ import { loadSpec, loadSpecs } from '../../src/node/spec-files.ts';
 import { smallSpec } from '../spec/small-spec.ts';
 import { CLI, gfxisa, save, scratch } from '../support/command.ts';
 
-vi.stubEnv('XDG_CACHE_HOME', join(scratch, 'cache'));
-vi.stubEnv('XDG_DATA_HOME', join(scratch, 'data'));
-
 const json = (line: string, input?: string) => JSON.parse(gfxisa(`${line} --json`, input).stdout);
 const TINY = save('tiny.xml', smallSpec());
 const CDNA = smallSpec('long', 'AMD CDNA 1').replace('T_MOV', 'S_ENDPGM');

@@ -7,6 +7,7 @@ import { findLoops } from '../../src/flow/loops.ts';
 import { endOf, firstOf, READ, registerName, WRITTEN } from '../../src/flow/registers.ts';
 import { decodeInstructions, type Instruction } from '../../src/syntax/instruction.ts';
 import { problemOf } from '../../src/syntax/problems.ts';
+import { runs } from '../support/sweeps.ts';
 import { decoded, machineOf } from './support.ts';
 
 const blocksOf = (...lines: string[]) => new Blocks(decoded('gfx900', lines));
@@ -25,7 +26,7 @@ describe('decoded code', () => {
       const machine = machineOf(name);
       const words = fc.sample(
         fc.integer().map((word) => Math.imul(word, 0x9e3779b1)),
-        { seed: 1, numRuns: 4000 },
+        { seed: 1, numRuns: runs(4000) },
       );
       const bytes = new Uint8Array(Int32Array.from(words).buffer);
       const code = new DecodedCode(machine, bytes);

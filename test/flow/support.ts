@@ -1,10 +1,6 @@
 import { target } from '../../src/api/target.ts';
 import { machineFor } from '../../src/codec/machine.ts';
 import { DecodedCode } from '../../src/flow/decoded.ts';
-import { registerTable } from '../../src/model/tables.ts';
-import { compileTables } from '../../tools/isa/compile.ts';
-
-for (const [name, bytes] of compileTables()) registerTable(name, bytes);
 
 export const machineOf = (name: string) => machineFor(target(name).processor);
 

@@ -7,6 +7,7 @@ import { attempt } from '../../tools/fuzz/attempt.ts';
 import { seedsFor, TARGET_NAMES } from '../../tools/fuzz/seeds.ts';
 import * as allTargets from '../../tools/fuzz/targets.ts';
 import { mutationsOf } from '../support/mutations.ts';
+import { runs } from '../support/sweeps.ts';
 
 useBuiltData();
 
@@ -19,6 +20,6 @@ test.each(TARGET_NAMES)(
     expect(seeds.length).toBeGreaterThan(2);
     for (const seed of seeds) await targets[name](seed);
     const survives = fc.asyncProperty(mutationsOf(seeds), (input) => attempt(() => targets[name](input)));
-    await fc.assert(survives, { numRuns: 250, seed: 1, endOnFailure: true });
+    await fc.assert(survives, { numRuns: runs(250), seed: 1, endOnFailure: true });
   },
 );

@@ -6,6 +6,7 @@ import { ENCODING_WORDS } from '../../src/describe/operand-words.ts';
 import { allRows, formInfo, mnemonicOf, rowText } from '../../src/reference/rows.ts';
 import { useBuiltData } from '../../tools/built-data.ts';
 import { everyMachine, instancesOf } from '../../tools/ci/row-instances.ts';
+import { sampleOf } from '../support/sweeps.ts';
 
 useBuiltData();
 
@@ -20,9 +21,8 @@ describe.each(machines.map((machine) => [machine.processor.name, machine]))('the
     expect(known.filter((one) => !listed.has(mnemonicOf(machine, one)))).toEqual([]);
 
     // Rows that differ only in their opcode are tried once here; tools/ci/reference-rows.ts tries them all.
-    const unlike = distinct(
-      rows,
-      ({ syntax: { encoding, operands, modifiers } }) => `${encoding} ${operands} ${modifiers}`,
+    const unlike = sampleOf(
+      distinct(rows, ({ syntax: { encoding, operands, modifiers } }) => `${encoding} ${operands} ${modifiers}`),
     );
     const tried = unlike.flatMap((row) => instancesOf(machine, row));
     expect(tried.filter(({ instance }) => !instance).map(({ about }) => about)).toEqual([]);

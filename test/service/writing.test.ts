@@ -12,6 +12,7 @@ import { definition, highlights, references } from '../../src/service/navigation
 import { outline } from '../../src/service/outline.ts';
 import { rename } from '../../src/service/rename.ts';
 import { signatureHelp } from '../../src/service/signature.ts';
+import { runs } from '../support/sweeps.ts';
 import { EVERYWHERE, edit } from './editor.ts';
 
 describe('completion', () => {
@@ -150,6 +151,6 @@ it('answers every request at any place in any text, with ranges inside it', () =
         expect(error).toBeInstanceOf(UsageError);
       }
     }),
-    { seed: 1, numRuns: 400 },
+    { seed: 1, numRuns: runs(400) },
   );
 });

@@ -5,6 +5,7 @@ import { InputError, SourceError } from '../../src/base/errors.ts';
 import { architectureKey } from '../../src/spec/architectures.ts';
 import { compile, readCompiled } from '../../src/spec/compiled.ts';
 import { SpecModel } from '../../src/spec/model.ts';
+import { runs } from '../support/sweeps.ts';
 import { smallSpec } from './small-spec.ts';
 
 const XML = smallSpec();
@@ -90,6 +91,6 @@ describe('refusing', () => {
         if (!(error instanceof InputError)) throw error;
       }
     });
-    fc.assert(property, { seed: 4, numRuns: 150 });
+    fc.assert(property, { seed: 4, numRuns: runs(150) });
   });
 });

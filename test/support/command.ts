@@ -1,16 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { afterAll } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
 
 export const CLI = resolve(manifest.bin.gfxisa);
 export const EXAMPLE = readFileSync('examples/saxpy.co');
 
 /** The working folder of the commands of one test file. */
-export const scratch = mkdtempSync(join(tmpdir(), 'gfxisa-test-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
+export let scratch: string;
+
+export function newScratch(): string {
+  scratch = mkdtempSync(join(tmpdir(), 'gfxisa-test-'));
+  return scratch;
+}
 
 /** Writes a file into the working folder, and returns its name. */
 export function save(name: string, contents: Uint8Array | string): string {

@@ -8,6 +8,7 @@ import { FORM_STRIDE } from '../../src/model/table.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../src/syntax/printer.ts';
 import { useBuiltData } from '../../tools/built-data.ts';
+import { runs, sampleOf } from '../support/sweeps.ts';
 
 useBuiltData();
 
@@ -60,7 +61,9 @@ function print(printer: Printer, words: readonly number[]): string {
 describe.each(MODES)('%s in wave%i', (name, size) => {
   const machine = machineFor(parseMcpu(name).processor, { wave64: size === 64 });
   const target = new Target(machine);
-  const forms = Array.from({ length: machine.table.forms.length / FORM_STRIDE }, (_, index) => machine.form(index));
+  const forms = sampleOf([...Array(machine.table.forms.length / FORM_STRIDE).keys()]).map((index) =>
+    machine.form(index),
+  );
 
   it('decodes any words, and accounts for every byte', () => {
     const property = fc.property(fc.array(word, { minLength: 1, maxLength: 12 }), (words) => {
@@ -71,7 +74,7 @@ describe.each(MODES)('%s in wave%i', (name, size) => {
       }
       expect(end).toBe(4 * words.length);
     });
-    fc.assert(property, { seed, numRuns: 30 });
+    fc.assert(property, { seed, numRuns: runs(30) });
   });
 
   it('encodes the text of a valid instruction to words with the same text', () => {
@@ -96,7 +99,7 @@ describe.each(MODES)('%s in wave%i', (name, size) => {
   it('prints the same text whatever it printed before', () => {
     // Words that differ in few parts share most of what the printer keeps.
     const code = fc
-      .sample(fc.tuple(fc.noBias(fc.nat(forms.length - 1)), bits, word), { seed, numRuns: 300 })
+      .sample(fc.tuple(fc.noBias(fc.nat(forms.length - 1)), bits, word), { seed, numRuns: runs(300) })
       .flatMap(([index, random, chosen]) =>
         [0, chosen, chosen ^ 1, -1].map((parts) => fill(forms[index], random, parts)),
       );

@@ -1,9 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import { target } from '../../src/api/target.ts';
-import { registerTable } from '../../src/model/tables.ts';
-import { compileTables } from '../../tools/isa/compile.ts';
-
-for (const [name, bytes] of compileTables()) registerTable(name, bytes);
 
 function decoded(processor: string, text: string) {
   const isa = target(processor);

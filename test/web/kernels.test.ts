@@ -16,6 +16,7 @@ import {
 import { sourceOf } from '../../web/worker/sources.ts';
 import { buildCodeObject } from '../support/code-object-builder.ts';
 import { kernelSource } from '../support/kernel-source.ts';
+import { runs } from '../support/sweeps.ts';
 import { functionsIn, open } from './support.ts';
 
 const BUNDLE = readFileSync('examples/kernels.hipfb');
@@ -69,7 +70,7 @@ test('in any words, rows agree with their addresses, and all views of them work'
     const { pressure } = await analyseFunction(place);
     expect(layOutGraph(place, 0, SIZE).blocks.at(-1).end).toBe(pressure.vectors.length);
   });
-  await fc.assert(property, { seed: 1, numRuns: 40 });
+  await fc.assert(property, { seed: 1, numRuns: runs(40) });
 });
 
 test('a register is looked for in the bank that its instruction uses', async () => {

@@ -2,7 +2,6 @@ import { checkBareCode } from '../../../src/analysis/check/check-object.ts';
 import { target } from '../../../src/api/target.ts';
 import { machineFor } from '../../../src/codec/machine.ts';
 import { parseMcpu } from '../../../src/model/target-id.ts';
-import '../../flow/support.ts';
 
 /** Checks instructions that are joined by `;`, with an end after them. `at` counts instructions from 0. */
 export function findings(mcpu: string, program: string, { wave64 = undefined as boolean | undefined } = {}) {
