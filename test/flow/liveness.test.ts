@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Blocks } from '../../src/flow/blocks.ts';
 import { Liveness } from '../../src/flow/liveness.ts';
 import { FIRST_VGPR } from '../../src/flow/registers.ts';
+import { runs } from '../support/sweeps.ts';
 import { decoded } from './support.ts';
 
 function liveness(lines: string[], name = 'gfx900') {
@@ -162,5 +163,5 @@ it('has every value live that some lane of a run goes on to read', () => {
         if (need) expect(live[index], `${index} of\n${lines.join('\n')}`).toContain(`${each}`);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: runs(200) });
 });

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { explain, InputError, renderExplanation, renderSyntax, UsageError } from '../../dist/lib/index.js';
 import { gfxisa, scratch } from '../support/command.ts';
+import { runs } from '../support/sweeps.ts';
 
 const said = (line, mcpu) =>
   Object.fromEntries(explain(line, { mcpu }).parts.map(({ text, explanation }) => [text, explanation]));
@@ -200,7 +201,10 @@ describe('other words', () => {
         throw error;
       }
     };
-    fc.assert(fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 5 }), answers), { seed: 1, numRuns: 200 });
+    fc.assert(fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 5 }), answers), {
+      seed: 1,
+      numRuns: runs(200),
+    });
     expect(() => explain('x'.repeat(5000))).toThrow(/longer than/);
   });
 });

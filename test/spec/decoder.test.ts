@@ -4,6 +4,7 @@ import { DecodeManager, diffSpecs, findErrata, IsaDecoder, Spec } from '../../sr
 import { target } from '../../src/api/target.ts';
 import type { SpecData } from '../../src/spec/data.ts';
 import { SpecModel } from '../../src/spec/model.ts';
+import { sampleOf } from '../support/sweeps.ts';
 import { smallSpec } from './small-spec.ts';
 
 describe('an architecture that is not built in', () => {
@@ -66,7 +67,7 @@ describe('an architecture that is not built in', () => {
   });
 });
 
-describe.each(['gfx803', 'gfx1013', 'gfx1250'])('the export of %s', (name) => {
+describe.each(sampleOf(['gfx803', 'gfx1013', 'gfx1250']))('the export of %s', (name) => {
   it('gives valid words the length and the name that the built-in decoder gives', () => {
     const builtIn = target(name);
     const decoder = new IsaDecoder(Spec.parse(Spec.stringify(builtIn.spec)));

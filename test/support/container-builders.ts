@@ -1,10 +1,10 @@
 import { deflateSync, inflateSync } from 'node:zlib';
-import * as zstd from '@bokuweb/zstd-wasm';
+import { loadZstdLibrary } from '../../src/api/zstd.ts';
 import type { Decompressors } from '../../src/bundle/unpacker.ts';
 import { join, Layout, padded, u8, u16, u32, u64, zeros } from './binary.ts';
 import { buildElf } from './elf-builder.ts';
 
-await zstd.init();
+const zstd = await loadZstdLibrary();
 
 /** Contents by name, in order. */
 export type Named = Readonly<Record<string, Uint8Array>>;

@@ -5,9 +5,10 @@ import data from '../../../isa/rules/hazards.json' with { type: 'json' };
 import { checkBareCode } from '../../../src/analysis/check/check-object.ts';
 import { hazardRulesOf, Roles } from '../../../src/analysis/check/hazard-rules.ts';
 import { membership } from '../../../src/codec/classes.ts';
-import { machineFor } from '../../../src/codec/machine.ts';
+import { machineFor, perMachine } from '../../../src/codec/machine.ts';
 import { FORM_STRIDE } from '../../../src/model/table.ts';
 import { parseMcpu } from '../../../src/model/target-id.ts';
+import { runs } from '../../support/sweeps.ts';
 import { findings, fixes } from './support.ts';
 
 const MFMA = 'v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], a[0:3]';
@@ -116,7 +117,7 @@ it.each(['gfx600', 'gfx803', 'gfx908', 'gfx950', 'gfx1010', 'gfx1100', 'gfx1200'
   'any words can be checked on %s',
   (name) => {
     const id = parseMcpu(name);
-    const words = fc.sample(fc.nat(), { seed: 4, numRuns: 3000 }).map((word) => Math.imul(word, 0x9e3779b1));
+    const words = fc.sample(fc.nat(), { seed: 4, numRuns: runs(3000) }).map((word) => Math.imul(word, 0x9e3779b1));
     const bytes = new Uint8Array(Int32Array.from(words).buffer);
     for (const end of [0, 3, bytes.length]) {
       const addresses = checkBareCode(bytes.subarray(0, end), machineFor(id.processor), id).map(
@@ -141,8 +142,9 @@ describe('the rules', () => {
     'gfx1200',
     'gfx1250',
   ].map((name) => machineFor(parseMcpu(name).processor, { wave64: name !== 'gfx1250' }));
-  const formsOf = (machine: (typeof machines)[0]) =>
-    Array.from({ length: machine.table.forms.length / FORM_STRIDE }, (_, i) => machine.form(i));
+  const formsOf = perMachine((machine) =>
+    Array.from({ length: machine.table.forms.length / FORM_STRIDE }, (_, i) => machine.form(i)),
+  );
 
   it('each have a source, and a first and a second instruction on some processor', () => {
     const idle = new Set<unknown>(data.rules);

@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { loadAligner } from '../../../src/analysis/diff/align.ts';
 import { gfxisa, linesOf, save } from '../../support/command.ts';
 import { kernelSource } from '../../support/kernel-source.ts';
+import { runs } from '../../support/sweeps.ts';
 
 const source = (...body: string[]) => kernelSource('gfx900', { body });
 
@@ -82,7 +83,7 @@ describe('renaming', () => {
         expect(await compare(plain, program(names, place % steps.length))).toHaveLength(1);
       },
     );
-    await fc.assert(property, { seed: 1, numRuns: 50 });
+    await fc.assert(property, { seed: 1, numRuns: runs(50) });
   });
 });
 

@@ -9,6 +9,7 @@ import { parseMcpu } from '../../../src/model/target-id.ts';
 import { Encoder } from '../../../src/syntax/encoder.ts';
 import { textOfWords } from '../../../src/syntax/problems.ts';
 import { useBuiltData } from '../../../tools/built-data.ts';
+import { sampleOf } from '../../support/sweeps.ts';
 
 useBuiltData();
 
@@ -26,7 +27,8 @@ test.each(['gfx803', 'gfx950', 'gfx1030', 'gfx1100', 'gfx1250'])(
     const view = new DataView(words.buffer);
     const wrong = [];
     let next = 0;
-    for (let index = 0; index < machine.table.forms.length / FORM_STRIDE; index += STEP) {
+    const count = Math.floor(machine.table.forms.length / FORM_STRIDE / STEP);
+    for (const index of sampleOf(Array.from({ length: count }, (_, place) => place * STEP))) {
       const form = machine.form(index);
       for (let round = 0; round < ROUNDS; round++) {
         words.set(form.template());

@@ -11,6 +11,7 @@ import { useBuiltData } from '../../../tools/built-data.ts';
 import { join, padded, patched, sliceOf, u8 } from '../../support/binary.ts';
 import { EXAMPLE, gfxisa, save } from '../../support/command.ts';
 import { buildBundle, hipId } from '../../support/container-builders.ts';
+import { runs } from '../../support/sweeps.ts';
 
 useBuiltData();
 
@@ -234,7 +235,7 @@ test('any metadata comes back, and as YAML where an assembler could have written
       fc.dictionary(key, tie('value'), { maxKeys: 20 }),
     ),
   }));
-  for (const extra of fc.sample(value, { seed: 4, numRuns: 60 })) {
+  for (const extra of fc.sample(value, { seed: 4, numRuns: runs(60) })) {
     for (const sortKeys of [true, false]) {
       const note = noteBytes(
         'AMDGPU',
