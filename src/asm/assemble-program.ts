@@ -90,7 +90,7 @@ function finish(asm: Assembler, isWhole: boolean): Assembly {
     target: asm.target.current(),
     namedTarget: named,
     wave64: waveSizes.size === 1 && asm.options.mode?.wave64 === undefined ? waveSizes.has(64) : machine?.wave64,
-    map: asm.map,
+    map: asm.instructions.map,
     symbols: () => asm.symbols.all.filter((symbol) => !symbol.isReplaced).map((symbol) => describeSymbol(asm, symbol)),
     macros: () =>
       asm.macros.all.map(({ macro: { name, parameters, body, lines }, place }) => ({

@@ -1,32 +1,26 @@
 import { MAX_EXPANDED_MESSAGES, MAX_OUTPUT_BYTES } from '../base/limits.ts';
-import { type Machine, machineFor } from '../codec/machine.ts';
+import type { Machine } from '../codec/machine.ts';
 import { SHF_ALLOC, SHF_EXECINSTR, SHT_PROGBITS } from '../elf/constants.ts';
 import type { Expression } from '../lexer/expression.ts';
 import type { Integer } from '../lexer/operators.ts';
 import { COLON, END, EQUALS, HASH, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
-import { fieldWidth } from '../model/bits.ts';
 import type { Processor } from '../model/processors.ts';
 import type { TargetId } from '../model/target-id.ts';
-import { Encoder } from '../syntax/encoder.ts';
 import { DebugState } from './directives/debug.ts';
 import { directiveFor, runDirective } from './directives/index.ts';
 import { callMacro, MacroState } from './directives/macros.ts';
 import { assign, defineLabel } from './directives/symbols.ts';
 import { isNumber, whyNoNumber } from './evaluate.ts';
 import type { Patch } from './fixups.ts';
-import { LineCache } from './line-cache.ts';
+import { Instructions } from './instructions.ts';
 import type { Macro } from './macro.ts';
-import { diagnosticAt, mainLineOf, type Place, positionOf, Refusal } from './place.ts';
-import { textOfFile } from './reader.ts';
+import { diagnosticAt, type Place, Refusal } from './place.ts';
 import { Section, type SectionHeader } from './section.ts';
 import { Statement } from './statement.ts';
 import { SymbolTable } from './symbol-table.ts';
 import { TargetState } from './target-state.ts';
-import type { Diagnostic, MappedInstruction, ProgramOptions, SourceFile } from './types.ts';
-
-/** Below this many instructions, a cache of lines costs more than it saves. */
-const CACHE_AFTER = 500;
-const NO_WORDS = new Int32Array(0);
+import { textOfFile } from './text.ts';
+import type { Diagnostic, ProgramOptions, SourceFile } from './types.ts';
 
 /** What one pass over a program takes from the pass before it. */
 export interface Pass {
@@ -42,6 +36,7 @@ export interface Pass {
 export class Assembler extends Statement {
   readonly options: ProgramOptions;
   readonly target: TargetState;
+  readonly instructions: Instructions;
   readonly symbols: SymbolTable = new SymbolTable(this);
   readonly macros: MacroState = new MacroState(this);
   readonly debug: DebugState = new DebugState();
@@ -57,18 +52,13 @@ export class Assembler extends Statement {
   readonly guessed: { readonly value: Integer; readonly expression: Expression; readonly place: Place }[] = [];
   readonly diagnostics: Diagnostic[] = [];
   readonly printed: string[] = [];
-  readonly map: MappedInstruction[] = [];
   readonly assignments: Parameters<NonNullable<ProgramOptions['onAssign']>>[] = [];
   failed = false;
   hasEnded = false;
   /** The token at which the current directive stands. */
   directive = 0;
   readonly pass: Pass;
-  private encoder: Encoder | undefined;
-  private otherEncoder: Encoder | undefined;
-  private cache: LineCache | undefined;
   private hasGivenUp = false;
-  private instructions = 0;
   private filledBytes = 0;
   private expandedMessages = 0;
 
@@ -78,6 +68,7 @@ export class Assembler extends Statement {
     this.pass = pass;
     this.maxLines = options.limits?.expandedLines ?? this.maxLines;
     this.target = new TargetState(options, source.bytes);
+    this.instructions = new Instructions(this);
     this.line.scope = this.symbols;
     this.section = this.sectionFor({ name: '.text', type: SHT_PROGBITS, flags: SHF_ALLOC | SHF_EXECINSTR });
     this.section.alignment = 4;
@@ -109,10 +100,16 @@ export class Assembler extends Statement {
     try {
       work();
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.report(error.place, 'error', error.message);
-      if (error.isFatal) this.hasEnded = this.hasGivenUp = true;
+      this.recover(error);
     }
+  }
+
+  /** Reports what was caught if it is a refusal, and throws anything else again. */
+  recover(error: unknown): undefined {
+    if (!(error instanceof Refusal)) throw error;
+    this.report(error.place, 'error', error.message);
+    if (error.isFatal) this.hasEnded = this.hasGivenUp = true;
+    return undefined;
   }
 
   report(place: Place, severity: Diagnostic['severity'], message: string): void {
@@ -175,15 +172,10 @@ export class Assembler extends Statement {
     this.patches.push(patch);
   }
 
-  /** For when a line may no longer do what it did. */
-  forgetLines(): void {
-    this.cache?.forget();
-  }
-
   private readStatements(): void {
     const { line } = this;
     while (!this.hasEnded && this.expandedMessages < MAX_EXPANDED_MESSAGES) {
-      if (this.cache !== undefined && !this.section.isEmptyInFile) this.cache.copyKnownLines(this.frame, this.section);
+      this.instructions.copyKnownLines();
       if (this.next()) this.statement();
       else if (line.openComment >= 0) this.refuseOpenComment();
       else if (!this.resume()) this.hasEnded = true;
@@ -199,8 +191,9 @@ export class Assembler extends Statement {
   private statement(): void {
     const { line } = this;
     if (line.count === 0) {
-      if (line.starts[0] >= line.next - 2) this.options.listener?.text('');
-      this.cache?.keep(this.frame.text.view, this.lineStart, line.next, NO_WORDS, 0);
+      const { listener } = this.options;
+      if (listener !== undefined && line.starts[0] >= line.next - 2) listener.text('');
+      else if (this.kept === undefined) this.instructions.keepEmptyLine();
       return;
     }
     while (line.nextKind() === COLON && this.isLabel()) defineLabel(this);
@@ -220,7 +213,7 @@ export class Assembler extends Statement {
     } else {
       word.directive ??= directiveFor(word.text);
       if (word.directive) runDirective(this, word);
-      else this.instruction(first);
+      else this.instructions.read(first);
     }
   }
 
@@ -228,65 +221,5 @@ export class Assembler extends Statement {
   private isLabel(): boolean {
     const kind = this.line.kind();
     return (kind === WORD || kind === INTEGER || kind === STRING) && this.line.kinds[this.line.at + 2] !== COLON;
-  }
-
-  private instruction(first: number): void {
-    const { line, section, symbols, cache } = this;
-    const reads = symbols.reads;
-    this.encoder ??= new Encoder(this.machine(), line);
-    let encoder = this.encoder;
-    let count = encoder.encodeTokens();
-    if (count < 0 && this.pass.eitherWave) {
-      const { processor, wave64, halves } = encoder.machine;
-      this.otherEncoder ??= new Encoder(machineFor(processor, { wave64: !wave64, halves }), line);
-      line.at = first;
-      count = this.otherEncoder.encodeTokens();
-      if (count > 0) encoder = this.otherEncoder;
-    }
-    if (count < 0 || section.isEmptyInFile) {
-      const message = count < 0 ? encoder.error.message : `${section.header.name} can hold only zeros`;
-      this.report(this.place(count < 0 ? encoder.error.token : first), 'error', message);
-      return;
-    }
-    if (encoder.draft.fixup !== undefined || cache === undefined) this.noteInstruction(encoder, count, first);
-    else if (symbols.reads === reads && first === 0)
-      cache.keep(this.frame.text.view, this.lineStart, line.next, encoder.words, count);
-    section.appendWords(encoder.words, 0, count);
-  }
-
-  /** All that only some instructions or some runs need. */
-  private noteInstruction({ draft: { fixup }, words }: Encoder, count: number, first: number): void {
-    const { section, options } = this;
-    if (fixup) {
-      const { kind, field, expression, start, end } = fixup;
-      const [offset, size] = [section.size + (field[0] >> 3), fieldWidth(field) >> 3];
-      this.defer({ kind, section, offset, size, expression, place: this.place(start, end - 1) });
-    }
-    options.listener?.instruction(words, count, fixup, fixup && this.line.text(fixup.start, fixup.end));
-    if (options.map) this.mapInstruction(count, first);
-    else if (!options.listener && ++this.instructions === CACHE_AFTER) this.cache ??= new LineCache();
-  }
-
-  private mapInstruction(count: number, first: number): void {
-    const place = this.place(first);
-    const { file, line, column } = positionOf(place);
-    let call: Place | undefined;
-    const mainLine = mainLineOf(place);
-    for (let caller = place.caller; caller; caller = caller.place.caller) {
-      if (caller.kind === 'macro') call = caller.place;
-    }
-    const { index: section, size: offset } = this.section;
-    const { loc } = this.debug;
-    this.map.push({
-      section,
-      offset,
-      size: 4 * count,
-      file,
-      line,
-      column,
-      call: call && positionOf(call),
-      mainLine,
-      loc,
-    });
   }
 }

@@ -1,6 +1,5 @@
 // Most lines of a large program occur many times. One that names no symbol always gives the same words.
 import type { Frame } from './reader.ts';
-import type { ByteBuffer } from './section.ts';
 
 const SLOT_BITS = 17;
 const POOL_WORDS = 1 << 21;
@@ -11,6 +10,10 @@ const NEWLINES = 0x0a0a0a0a;
 // An entry of the pool: the entry that last came after it, the line's length with its line feed, the count of words,
 // the line, and the words.
 const [LENGTH, COUNT, TEXT] = [1, 2, 3];
+
+export interface WordSink {
+  appendWords(words: Int32Array, first: number, count: number): void;
+}
 
 /** Lines are read four bytes at a time. */
 export class LineCache {
@@ -27,7 +30,7 @@ export class LineCache {
   private used = TEXT;
 
   /** Copies the words of the frame's next lines to `output`, up to the first line that is not known. */
-  copyKnownLines(frame: Frame, output: ByteBuffer): void {
+  copyKnownLines(frame: Frame, output: WordSink): void {
     const { pool, first } = this;
     const { view, bytes } = frame.text;
     const end = Math.min(frame.text.end, bytes.length - MAX_LINE_BYTES);

@@ -63,10 +63,14 @@ export class ArgumentReader extends ByteBuffer {
   }
 
   /** One argument, by itself. */
-  readText(): string {
+  readBytes(): Uint8Array {
     this.size = 0;
     this.readOne();
-    return textOf(this.bytes, 0, this.size);
+    return this.bytes.slice(0, this.size);
+  }
+
+  readText(): string {
+    return textOf(this.readBytes(), 0, this.size);
   }
 
   private readRest(): void {

@@ -1,22 +1,23 @@
-// The text of macros and repetitions, with arguments put in.
+// The bodies of macros and repetitions, and where their arguments go.
 import { utf8Bytes } from '../base/output.ts';
-import { viewOf } from '../base/source.ts';
 import { isWordByte } from '../lexer/characters.ts';
 import { AMPERSAND, AT, BACKSLASH, CLOSE, COLON, OPEN, PLUS } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
-import type { Text } from './reader.ts';
+import type { Text } from './text.ts';
 import type { MacroParameter } from './types.ts';
 
 /** What follows a piece of a body, if it is no parameter. */
-const [NOTHING, CALL_NUMBER, ROUND_NUMBER] = [-1, -2, -3];
-const CHUNK_BYTES = 1 << 18;
-/** Room for the digits of a counter. */
-const NUMBER_BYTES = 16;
+export const NOTHING = -1;
+export const CALL_NUMBER = -2;
+const ROUND_NUMBER = -3;
 
-/** The values of a call: argument `i` lies in `bytes` from `bounds[2 * i]` up to `bounds[2 * i + 1]`. */
-export interface Arguments {
-  readonly bytes: Uint8Array;
-  readonly bounds: readonly number[];
+/** A body, cut where something is put in. */
+export interface Template {
+  readonly macro: Macro;
+  /** Triples: where a piece of the body starts, where it ends, and what is put in after it. */
+  readonly pieces: readonly number[];
+  /** Whether it holds a counter, which makes each expansion another text. */
+  readonly counts: boolean;
 }
 
 export class Macro {
@@ -26,13 +27,13 @@ export class Macro {
   readonly defaults: readonly Uint8Array[];
   readonly body: Text;
   readonly lines: number;
-  /** How often it has been expanded, which `\+` stands for. */
-  rounds = 0;
+  /** How often it has been called, which `\+` stands for. */
+  calls = 0;
   /** Whether an expansion has met the name of a parameter where it looks like a keyword. */
   hasKeyword = false;
   private text: string | undefined;
-  /** For each syntax, triples: where a piece of the body starts, where it ends, and what is put in after it. */
-  private readonly pieces: (number[] | undefined)[] = [undefined, undefined];
+  /** For each syntax. */
+  private readonly templates: (Template | undefined)[] = [undefined, undefined];
 
   constructor(name: string, parameters: readonly MacroParameter[], body: Text, lines: number) {
     this.name = name;
@@ -43,10 +44,24 @@ export class Macro {
     this.lines = lines;
   }
 
-  piecesIn(alternate: boolean, sparesKeywords: boolean): number[] {
-    const syntax = Number(alternate);
-    this.pieces[syntax] ??= this.split(alternate, sparesKeywords);
-    return this.pieces[syntax];
+  templateIn(alternate: boolean, sparesKeywords: boolean): Template {
+    const syntax = alternate ? 1 : 0;
+    this.templates[syntax] ??= this.split(alternate, sparesKeywords);
+    return this.templates[syntax];
+  }
+
+  /** The parameter that some bytes of the body name, or -1. */
+  private parameterAt(start: number, end: number): number {
+    const { names } = this;
+    const { bytes } = this.body;
+    for (let index = 0; index < names.length; index++) {
+      const name = names[index];
+      if (name.length !== end - start) continue;
+      let i = start;
+      while (i < end && name.charCodeAt(i - start) === bytes[i]) i++;
+      if (i === end) return index;
+    }
+    return -1;
   }
 
   /** As in `vmcnt(\vmcnt)` and `offset:\offset`. */
@@ -58,7 +73,7 @@ export class Macro {
   }
 
   /** In the alternate syntax, a parameter needs no backslash, and `&` ends its name. */
-  private split(alternate: boolean, sparesKeywords: boolean): number[] {
+  private split(alternate: boolean, sparesKeywords: boolean): Template {
     const { bytes, start, end } = this.body;
     const pieces: number[] = [];
     let from = start;
@@ -67,17 +82,20 @@ export class Macro {
       from = resume;
       return resume;
     };
+    const takesBareNames = alternate && this.names.length > 0;
     for (let i = start; i < end; ) {
+      if (!takesBareNames) while (i < end && bytes[i] !== BACKSLASH) i++;
+      if (i === end) break;
       const escaped = bytes[i] === BACKSLASH;
       const next = bytes[i + 1];
-      if (!escaped && !(alternate && isWordByte(bytes[i]))) i++;
+      if (!escaped && !isWordByte(bytes[i])) i++;
       else if (escaped && next === AT && this.name !== '.rept') i = cut(i, CALL_NUMBER, i + 2);
       else if (escaped && next === PLUS) i = cut(i, ROUND_NUMBER, i + 2);
       else if (escaped && next === OPEN && bytes[i + 2] === CLOSE) i = cut(i, NOTHING, i + 3);
       else {
         let after = i + 1;
         while (after < end && isWordByte(bytes[after])) after++;
-        const index = this.names.indexOf(textOf(bytes, escaped ? i + 1 : i, after));
+        const index = this.parameterAt(escaped ? i + 1 : i, after);
         const isKeyword = index >= 0 && !escaped && this.isKeyword(this.names[index], bytes[after]);
         this.hasKeyword ||= isKeyword;
         i =
@@ -87,52 +105,6 @@ export class Macro {
       }
     }
     cut(end, NOTHING, end);
-    return pieces;
-  }
-}
-
-/** Writes expansions one after another into large chunks, which live as long as a place refers to them. */
-export class Expander {
-  private bytes = new Uint8Array(0);
-  private view = viewOf(this.bytes);
-  private used = 0;
-
-  /** At most how long an expansion is. */
-  sizeOf(pieces: readonly number[], { bounds }: Arguments): number {
-    let size = 0;
-    for (let i = 0; i < pieces.length; i += 3) {
-      const insert = pieces[i + 2];
-      size += pieces[i + 1] - pieces[i] + (insert < 0 ? NUMBER_BYTES : bounds[2 * insert + 1] - bounds[2 * insert]);
-    }
-    return size;
-  }
-
-  expand(macro: Macro, pieces: readonly number[], values: Arguments, size: number, callNumber: number): Text {
-    const { body } = macro;
-    const round = macro.rounds++;
-    if (pieces.length === 3) return body;
-    if (this.used + size + 4 > this.bytes.length) {
-      this.bytes = new Uint8Array(Math.max(size + 4, CHUNK_BYTES));
-      this.view = viewOf(this.bytes);
-      this.used = 0;
-    }
-    const { bytes, view, used: start } = this;
-    const source = body.view;
-    let at = start;
-    for (let i = 0; i < pieces.length; i += 3) {
-      // Words may reach past the piece: the line that closes the body follows it, and the chunk has room to spare.
-      const length = pieces[i + 1] - pieces[i];
-      for (let k = 0; k < length; k += 4) view.setInt32(at + k, source.getInt32(pieces[i] + k, true), true);
-      at += length;
-      const insert = pieces[i + 2];
-      if (insert >= 0) {
-        for (let k = values.bounds[2 * insert]; k < values.bounds[2 * insert + 1]; k++) bytes[at++] = values.bytes[k];
-      } else if (insert !== NOTHING) {
-        const digits = String(insert === CALL_NUMBER ? callNumber : round);
-        for (let k = 0; k < digits.length; k++) bytes[at++] = digits.charCodeAt(k);
-      }
-    }
-    this.used = at;
-    return { file: body.file, line: body.line, bytes, view, start, end: at };
+    return { macro: this, pieces, counts: pieces.some((insert) => insert < NOTHING) };
   }
 }

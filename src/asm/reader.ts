@@ -1,20 +1,13 @@
 import { LINES_PER_RECORD, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING } from '../base/limits.ts';
-import { viewOf } from '../base/source.ts';
 import { Line } from '../lexer/line.ts';
 import { type Caller, type Place, Refusal } from './place.ts';
+import { type KeptLine, Memos, type Passage, Text } from './text.ts';
 
-/** Whole lines, which stand in `file` from its line `line` on, or are made from those that do. */
-export interface Text {
-  readonly file: string;
-  readonly line: number;
-  readonly bytes: Uint8Array;
-  readonly view: DataView;
-  readonly start: number;
-  readonly end: number;
-}
-
-export function textOfFile(file: string, bytes: Uint8Array): Text {
-  return { file, line: 1, bytes, view: viewOf(bytes), start: 0, end: bytes.length };
+/** The directives that begin and end a block, in lower case. Those that divide it end a passage too. */
+export interface Block {
+  readonly openers: readonly string[];
+  readonly closers: readonly string[];
+  readonly dividers?: readonly string[];
 }
 
 /** A file, macro call or repetition that is being read. */
@@ -48,7 +41,12 @@ export class Reader {
   /** Where the current statement starts, and that line's number. */
   lineStart = 0;
   lineNumber = 1;
+  /** The current line, if its text has a memo. */
+  kept: KeptLine | undefined = undefined;
   protected maxLines: number = MAX_EXPANDED_LINES;
+  private readonly memos = new Memos();
+  /** How many inner blocks are open among the lines that are being passed over. */
+  private innerBlocks = 0;
   private expandedLines = 0;
   private expandedBytes = 0;
 
@@ -59,37 +57,21 @@ export class Reader {
   /** Reads the next line of the current frame. False at the frame's end. */
   next(): boolean {
     const { frame, line } = this;
-    if (frame.position >= frame.text.end) return false;
-    line.read(frame.text.bytes, frame.position, frame.text.end);
-    this.advance();
-    return true;
-  }
-
-  /** Passes over lines up to one that starts with a dot, and gives its first word in lower case. */
-  nextDirective(): string | undefined {
-    const { frame, line } = this;
-    const { bytes, end } = frame.text;
-    while (frame.position < end) {
-      const word = line.skim(bytes, frame.position, end);
-      this.advance();
-      if (word === undefined) continue;
-      word.lowered ??= word.text.toLowerCase();
-      return word.lowered;
+    const { position, text } = frame;
+    if (position >= text.end) return false;
+    const { memo } = text;
+    let kept = memo?.get(position);
+    if (kept !== undefined) line.restore(text.bytes, kept.tokens);
+    else {
+      line.read(text.bytes, position, text.end);
+      if (memo !== undefined && line.openComment < 0) kept = this.memos.keep(memo, position, line.save());
     }
-    return undefined;
-  }
-
-  private advance(): void {
-    const { frame, line } = this;
-    this.lineStart = frame.position;
+    this.kept = kept;
+    this.lineStart = position;
     this.lineNumber = frame.line;
     frame.position = line.next;
     frame.line += 1 + line.innerBreaks;
-  }
-
-  /** Reads the tokens of the line that `nextDirective` stopped at. */
-  readAgain(): void {
-    this.line.read(this.line.source, this.lineStart, this.frame.text.end);
+    return true;
   }
 
   /** Goes on after the end of a frame. False at the end of the program. */
@@ -97,6 +79,7 @@ export class Reader {
     const { frame } = this;
     const text = frame.again?.();
     if (text) {
+      this.memos.visit(text);
       frame.text = text;
       frame.position = text.start;
       frame.line = text.line;
@@ -111,6 +94,7 @@ export class Reader {
       const message = `macros, repetitions and included files nest more than ${MAX_NESTING} deep; does ${caller.name} lead to itself?`;
       throw new Refusal(message, caller.place, true);
     }
+    this.memos.visit(text);
     this.frame = new Frame(text, this.frame, caller);
     return this.frame;
   }
@@ -154,21 +138,62 @@ export class Reader {
     return { file: text.file, bytes: text.bytes, lineStart: this.lineStart, line: this.lineNumber, start, end, caller };
   }
 
-  /**
-   * Takes the lines up to the one that starts with a word of `closers`, and leaves that as the current line. Each word
-   * of `openers` on the way needs a closer of its own.
-   */
-  takeBody(openers: readonly string[], closers: readonly string[]): Text {
-    const { position: start, line: firstLine, text } = this.frame;
+  /** Takes the lines of the block that the current line opens, and leaves its closer as the current line. */
+  takeBody(block: Block): Passage {
     const opening = this.place(0);
-    let depth = 0;
-    for (let name = this.nextDirective(); name !== undefined; name = this.nextDirective()) {
-      if (openers.includes(name)) depth++;
-      else if (closers.includes(name) && depth-- === 0) {
-        this.readAgain();
-        return { file: text.file, line: firstLine, bytes: text.bytes, view: text.view, start, end: this.lineStart };
-      }
+    const passage = this.passOver(block);
+    if (passage) return passage;
+    throw new Refusal(`this has no ${block.closers[0]}`, opening);
+  }
+
+  /** As `takeBody`, but the block may outlast its frame. Gives the closer, or undefined at the end of the program. */
+  skipBranch(block: Block): string | undefined {
+    let passage = this.passOver(block);
+    while (!passage && this.resume()) {
+      passage = this.findCloser(block);
+      if (passage) this.next();
     }
-    throw new Refusal(`this has no ${closers[0]}`, opening);
+    return passage?.closer;
+  }
+
+  private passOver(block: Block): Passage | undefined {
+    const { frame, kept } = this;
+    let passage = kept?.passage;
+    if (passage === undefined) {
+      this.innerBlocks = 0;
+      passage = this.findCloser(block);
+      if (passage === undefined) return undefined;
+      if (kept) kept.passage = passage;
+    }
+    frame.position = passage.body.end;
+    frame.line = passage.body.line + passage.lines;
+    this.next();
+    return passage;
+  }
+
+  /** Moves on to the line that closes or divides a block, reading only the first word of each line. */
+  private findCloser({ openers, closers, dividers }: Block): Passage | undefined {
+    const { frame, line } = this;
+    const { position: start, line: firstLine } = frame;
+    const { file, bytes, view, end } = frame.text;
+    while (frame.position < end) {
+      const word = line.skim(bytes, frame.position, end);
+      this.lineStart = frame.position;
+      this.lineNumber = frame.line;
+      if (word !== undefined) {
+        word.lowered ??= word.text.toLowerCase();
+        const name = word.lowered;
+        if (openers.includes(name)) this.innerBlocks++;
+        else if (
+          closers.includes(name) ? this.innerBlocks-- === 0 : this.innerBlocks === 0 && dividers?.includes(name)
+        ) {
+          const body = new Text(file, firstLine, bytes, view, start, frame.position);
+          return { closer: name, body, lines: frame.line - firstLine };
+        }
+      }
+      frame.position = line.next;
+      frame.line += 1 + line.innerBreaks;
+    }
+    return undefined;
   }
 }

@@ -34,6 +34,8 @@ export class SymbolTable extends Evaluator implements Scope {
   readonly all: AsmSymbol[] = [];
   /** Counts look-ups, so that a line can tell whether it depended on any. */
   reads = 0;
+  /** Counts those that gave anything but a symbol's plain number. */
+  rareReads = 0;
   private readonly host: SymbolHost;
   /** For each number that is used as a label: the last one, and the next. */
   private readonly numeric = new Map<number, { last?: AsmSymbol | undefined; next?: AsmSymbol | undefined }>();
@@ -132,6 +134,7 @@ export class SymbolTable extends Evaluator implements Scope {
   }
 
   private readRare(line: Line, depth: number): Expression | undefined {
+    this.rareReads++;
     const name = line.word();
     if (line.nextKind() === OPEN && Object.hasOwn(BUILTINS, name)) return this.readCall(line, depth);
     const symbol = this.readSymbol(line);

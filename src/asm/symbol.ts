@@ -39,6 +39,17 @@ export class AsmSymbol {
     return this.section !== undefined || this.value !== undefined || this.common !== 0;
   }
 
+  /** Whether setting it to another number changes nothing else. */
+  get isPlainVariable(): boolean {
+    return (
+      typeof this.value === 'number' &&
+      this.isRedefinable &&
+      !this.isKept &&
+      this.counter < 0 &&
+      this.definition !== undefined
+    );
+  }
+
   /** Local labels, numeric ones and the places of `.` stay out of the symbol table. */
   get isTemporary(): boolean {
     return (this.name.startsWith('.L') && !this.binding) || this.name === '.';

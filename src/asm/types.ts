@@ -44,8 +44,8 @@ export interface ProgramOptions {
 
 /** Follows the program as it is once macros and conditions are gone. */
 export interface Listener {
-  /** `words` is reused. `operand` is the source of the fixup's expression. */
-  instruction(words: Int32Array, count: number, fixup?: Fixup, operand?: string): void;
+  /** Its words are `count` of `words` from `first`, and are reused. `operand` is the source of the fixup's expression. */
+  instruction(words: Int32Array, first: number, count: number, fixup?: Fixup, operand?: string): void;
   /** A label, a directive or a blank line, as it is to be printed. */
   text(text: string): void;
 }

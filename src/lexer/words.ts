@@ -1,3 +1,8 @@
+// A word's hash is `(hash * HASH_FACTOR + byte) & HASH_MASK` over its bytes, which never leaves V8's small integers.
+export const HASH_FACTOR = 127;
+export const HASH_MASK = 0xffffff;
+const FIRST_SLOT_BITS = 11;
+
 const decoder = new TextDecoder();
 /** V8 joins strings up to this length by copying, and longer ones as a tree. */
 const SHORT_TEXT = 12;
@@ -7,11 +12,6 @@ export class Word {
   readonly text: string;
   /** Counts up from 0, for arrays that keep something about each word. */
   readonly id: number;
-  readonly hash: number;
-  /** Where the table keeps its bytes. */
-  readonly start: number;
-  readonly length: number;
-  next: Word | undefined = undefined;
   /** What it means as a register, and the register file that said so. */
   register: unknown = undefined;
   registerFile: unknown = undefined;
@@ -22,12 +22,9 @@ export class Word {
   /** Its text in lower case, once that is needed. */
   lowered: string | undefined = undefined;
 
-  constructor(text: string, id: number, hash: number, start: number, length: number) {
-    this.start = start;
-    this.length = length;
+  constructor(text: string, id: number) {
     this.text = text;
     this.id = id;
-    this.hash = hash;
   }
 }
 
@@ -39,58 +36,70 @@ export function textOf(source: Uint8Array, start: number, end: number): string {
   return i >= end ? text : decoder.decode(source.subarray(start, end));
 }
 
-export function addToHash(hash: number, byte: number): number {
-  return (Math.imul(hash, 31) + byte) & 0x3fffffff;
-}
-
-/** Finds the word for some bytes without making a string of them. */
+/** Finds the word for some bytes without making a string of them. Early words, such as registers, are found first. */
 export class WordTable {
-  private slots: (Word | undefined)[] = new Array(256).fill(undefined);
-  private count = 0;
-  private bytes = new Uint8Array(2048);
-  private used = 0;
+  private readonly words: Word[] = [];
+  /** Pairs of a hash and one more than a word's id. At most half of them are taken. */
+  private slots = new Int32Array(2 << FIRST_SLOT_BITS);
+  private shift = 32 - FIRST_SLOT_BITS;
+  /** By id: each word's hash, and where its bytes start. */
+  private readonly hashes: number[] = [];
+  private readonly starts: number[] = [0];
+  private bytes = new Uint8Array(1 << 14);
+
+  of(bytes: Uint8Array): Word {
+    let hash = 0;
+    for (let i = 0; i < bytes.length; i++) hash = (hash * HASH_FACTOR + bytes[i]) & HASH_MASK;
+    return this.find(bytes, 0, bytes.length, hash);
+  }
 
   find(source: Uint8Array, start: number, end: number, hash: number): Word {
-    for (let word = this.slots[hash & (this.slots.length - 1)]; word !== undefined; word = word.next) {
-      if (word.hash !== hash || word.length !== end - start) continue;
-      const { bytes } = this;
-      const shift = word.start - start;
+    const { slots, starts, bytes } = this;
+    for (let slot = this.slotOf(hash); slots[slot + 1] !== 0; slot = (slot + 2) & (slots.length - 1)) {
+      if (slots[slot] !== hash) continue;
+      const id = slots[slot + 1] - 1;
+      let kept = starts[id];
+      if (starts[id + 1] - kept !== end - start) continue;
       let i = start;
-      while (i < end && bytes[i + shift] === source[i]) i++;
-      if (i === end) return word;
+      while (i < end && bytes[kept++] === source[i]) i++;
+      if (i === end) return this.words[id];
     }
     return this.add(source, start, end, hash);
   }
 
-  private add(source: Uint8Array, start: number, end: number, hash: number): Word {
-    const at = this.used;
-    this.used += end - start;
-    if (this.used > this.bytes.length) {
-      const old = this.bytes;
-      this.bytes = new Uint8Array(4 * this.used);
-      this.bytes.set(old);
-    }
-    for (let i = start; i < end; i++) this.bytes[at + i - start] = source[i];
-    if (this.count >= this.slots.length) this.grow();
-    return this.insert(new Word(textOf(source, start, end), this.count++, hash, at, end - start));
+  private slotOf(hash: number): number {
+    return (Math.imul(hash, 0x9e3779b1 | 0) >>> this.shift) << 1;
   }
 
-  private insert(word: Word): Word {
-    const slot = word.hash & (this.slots.length - 1);
-    word.next = this.slots[slot];
-    this.slots[slot] = word;
+  private add(source: Uint8Array, start: number, end: number, hash: number): Word {
+    const word = new Word(textOf(source, start, end), this.words.length);
+    const at = this.starts[word.id];
+    if (at + end - start > this.bytes.length) {
+      const old = this.bytes;
+      this.bytes = new Uint8Array(4 * (at + end - start));
+      this.bytes.set(old);
+    }
+    const { bytes } = this;
+    for (let i = start; i < end; i++) bytes[at + i - start] = source[i];
+    this.words.push(word);
+    this.hashes.push(hash);
+    this.starts.push(at + end - start);
+    if (4 * this.words.length > this.slots.length) this.grow();
+    else this.insert(word.id);
     return word;
   }
 
+  private insert(id: number): void {
+    const { slots } = this;
+    let slot = this.slotOf(this.hashes[id]);
+    while (slots[slot + 1] !== 0) slot = (slot + 2) & (slots.length - 1);
+    slots[slot] = this.hashes[id];
+    slots[slot + 1] = id + 1;
+  }
+
   private grow(): void {
-    const old = this.slots;
-    this.slots = new Array(old.length * 4).fill(undefined);
-    for (let word of old) {
-      while (word) {
-        const next: Word | undefined = word.next;
-        this.insert(word);
-        word = next;
-      }
-    }
+    this.slots = new Int32Array(4 * this.slots.length);
+    this.shift -= 2;
+    for (let id = 0; id < this.words.length; id++) this.insert(id);
   }
 }

@@ -1,6 +1,7 @@
 import type { Integer } from '../../lexer/operators.ts';
 import { COMMA, END } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
+import type { Block } from '../reader.ts';
 import type { Directives } from './index.ts';
 
 type Test = (asm: Assembler) => boolean;
@@ -47,13 +48,13 @@ function stringsAreEqual(asm: Assembler): boolean {
 
 /** A condition that is wrong takes no branch, so that one fault gives one message. */
 function decide(asm: Assembler, test: Test): boolean | undefined {
-  let holds: boolean | undefined;
-  asm.attempt(() => {
-    const result = test(asm);
+  try {
+    const holds = test(asm);
     asm.expectEnd();
-    holds = result;
-  });
-  return holds;
+    return holds;
+  } catch (error) {
+    return asm.recover(error);
+  }
 }
 
 function open(test: Test): (asm: Assembler) => void {
@@ -64,28 +65,21 @@ function open(test: Test): (asm: Assembler) => void {
   };
 }
 
-/** Passes over lines, of which it reads only the first word: to the `.endif`, or if `seeks` to a branch that holds. */
+/** Passes over lines: to the `.endif`, or if `seeks` to a branch that holds. */
 function skip(asm: Assembler, seeks: boolean): void {
-  const { line } = asm;
-  let depth = 0;
-  for (;;) {
-    const name = asm.nextDirective();
-    if (name === undefined) {
-      if (asm.resume()) continue;
-      return;
+  for (let name = asm.skipBranch(CONDITIONAL); name !== '.endif'; name = asm.skipBranch(CONDITIONAL)) {
+    if (name === undefined) return;
+    asm.line.at = 1;
+    asm.directive = 0;
+    try {
+      beginBranch(asm, name === '.else');
+    } catch (error) {
+      asm.recover(error);
     }
-    if (name.startsWith('.if') && name in OPENERS) depth++;
-    else if (name === '.endif' && depth-- === 0) break;
-    else if (depth === 0 && (name === '.else' || name === '.elseif')) {
-      asm.readAgain();
-      line.at = 1;
-      asm.directive = 0;
-      asm.attempt(() => beginBranch(asm, name === '.else'));
-      if (!seeks) continue;
-      const holds = name === '.else' || decide(asm, isNonZero);
-      if (holds) return;
-      seeks = holds === false;
-    }
+    if (!seeks) continue;
+    const holds = name === '.else' || decide(asm, isNonZero);
+    if (holds) return;
+    seeks = holds === false;
   }
   asm.conditionals.pop();
 }
@@ -114,6 +108,8 @@ const OPENERS: Directives = {
   '.ifeqs': open(stringsAreEqual),
   '.ifnes': open(not(stringsAreEqual)),
 };
+
+const CONDITIONAL: Block = { openers: Object.keys(OPENERS), closers: ['.endif'], dividers: ['.else', '.elseif'] };
 
 // These are met only at the end of a branch that was taken.
 export const CONDITIONALS: Directives = {

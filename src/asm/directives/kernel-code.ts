@@ -100,6 +100,6 @@ export const KERNEL_CODE: Directives = {
   '.amdgpu_hsa_kernel'(asm) {
     listedSymbol(asm).type = STT_AMDGPU_HSA_KERNEL;
     asm.line.nextFree.fill(0);
-    asm.forgetLines();
+    asm.instructions.forget();
   },
 };

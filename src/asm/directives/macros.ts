@@ -3,17 +3,21 @@
 import { LINES_PER_RECORD, MAX_MACRO_PARAMETERS, MAX_SUBSTITUTED_BYTES } from '../../base/limits.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { COLON, COMMA, END, EQUALS, NEWLINE } from '../../lexer/tokens.ts';
+import { textOf } from '../../lexer/words.ts';
 import type { Assembler } from '../assembler.ts';
-import { type Arguments, Expander, Macro } from '../macro.ts';
+import { type Arguments, Expander, expandedSize } from '../expander.ts';
+import { Macro, type Template } from '../macro.ts';
 import { ArgumentReader } from '../macro-arguments.ts';
 import { type Place, Refusal } from '../place.ts';
-import { type Text, textOfFile } from '../reader.ts';
+import type { Block } from '../reader.ts';
 import { withoutByteOrderMark } from '../source-text.ts';
 import type { Statement } from '../statement.ts';
+import { type Text, textOfFile } from '../text.ts';
 import type { MacroParameter, SourceFile } from '../types.ts';
 import type { Directives } from './index.ts';
 
-const REPETITIONS = ['.rept', '.rep', '.irp', '.irpc'];
+const MACRO: Block = { openers: ['.macro'], closers: ['.endm', '.endmacro'] };
+const REPETITION: Block = { openers: ['.rept', '.rep', '.irp', '.irpc'], closers: ['.endr'] };
 const NO_ARGUMENTS: Arguments = { bytes: new Uint8Array(0), bounds: [] };
 
 export class MacroState {
@@ -33,32 +37,44 @@ function checkGrowth({ name, body }: Macro, size: number, place: Place): void {
   throw new Refusal(`the arguments add more than ${MAX_SUBSTITUTED_BYTES} bytes to ${name}`, place, true);
 }
 
-export function callMacro(asm: Assembler, macro: Macro): void {
-  const { expander, values } = asm.macros;
-  const place = asm.place(asm.line.at++);
-  values.readCall(macro);
-  const pieces = macro.piecesIn(values.alternate, asm.pass.sparesKeywords);
-  const size = expander.sizeOf(pieces, values);
-  checkGrowth(macro, size, place);
-  asm.charge(macro.lines + 1, size, place);
-  const text = expander.expand(macro, pieces, values, size, asm.macros.calls++);
-  asm.enter(text, { kind: 'macro', name: macro.name, place }).conditionals = asm.conditionals.length;
+/** What a call gave, where its arguments take nothing from symbols. */
+interface Expansion {
+  readonly template: Template;
+  readonly size: number;
+  readonly text: Text;
 }
 
-/** Reads the first line of a block. The body is taken also where that line is wrong, or else it would be run. */
-function readBlock<Head>(
-  asm: Assembler,
-  openers: string[],
-  closers: string[],
-  readHead: () => Head,
-): [Head | undefined, Text] {
-  let head: Head | undefined;
-  asm.attempt(() => {
-    const read = readHead();
+export function callMacro(asm: Assembler, macro: Macro): void {
+  const { macros, kept } = asm;
+  const { values } = macros;
+  const place = asm.place(asm.line.at++);
+  const template = macro.templateIn(values.alternate, asm.pass.sparesKeywords);
+  let expansion = kept?.expansion as Expansion | undefined;
+  if (expansion?.template === template) {
+    asm.charge(macro.lines + 1, expansion.size, place);
+  } else {
+    const { reads } = asm.symbols;
+    values.readCall(macro);
+    const size = expandedSize(template, values);
+    checkGrowth(macro, size, place);
+    asm.charge(macro.lines + 1, size, place);
+    expansion = { template, size, text: macros.expander.expand(template, values, size, macros.calls, macro.calls) };
+    if (kept && !template.counts && asm.symbols.reads === reads) kept.expansion = expansion;
+  }
+  macros.calls++;
+  macro.calls++;
+  asm.enter(expansion.text, { kind: 'macro', name: macro.name, place }).conditionals = asm.conditionals.length;
+}
+
+/** Reads the first line of a block. Where that is wrong the body must still be taken, or else it would be run. */
+function readHead<Head>(asm: Assembler, read: (asm: Assembler) => Head): Head | undefined {
+  try {
+    const head = read(asm);
     asm.expectEnd();
-    head = read;
-  });
-  return [head, asm.takeBody(openers, closers)];
+    return head;
+  } catch (error) {
+    return asm.recover(error);
+  }
 }
 
 function readParameters(asm: Assembler): MacroParameter[] {
@@ -79,59 +95,83 @@ function readParameters(asm: Assembler): MacroParameter[] {
 
 function defineMacro(asm: Assembler): void {
   const place = asm.place(asm.line.at);
-  const [head, body] = readBlock(asm, ['.macro'], ['.endm', '.endmacro'], () => ({
-    word: asm.name(),
-    parameters: readParameters(asm),
-  }));
+  const head = readHead(asm, () => ({ word: asm.name(), parameters: readParameters(asm) }));
+  const { body, lines } = asm.takeBody(MACRO);
   if (!head) return;
   const { word, parameters } = head;
   if (word.macro) throw new Refusal(`the macro ${word.text} is already defined`, place);
   // It may take the place of an instruction.
-  if (word.directive === false) asm.forgetLines();
-  const macro = new Macro(word.text, parameters, body, asm.lineNumber - body.line);
+  if (word.directive === false) asm.instructions.forget();
+  const macro = new Macro(word.text, parameters, body, lines);
   asm.chargeRecord(place);
   word.macro = macro;
   asm.macros.all.push({ macro, place });
 }
 
 /** A repetition has a count, or a parameter with a value for each round. */
-function repeat(asm: Assembler, name: string, readHead: () => { parameter?: string; rounds: number | string[] }): void {
-  const place = asm.place(asm.directive);
-  const [head, body] = readBlock(asm, REPETITIONS, ['.endr'], readHead);
-  if (!head) return;
-  const { parameter, rounds } = head;
-  const { expander, values, calls } = asm.macros;
-  const parameters = parameter ? [{ name: parameter, default: '', required: false, vararg: false }] : [];
-  const macro = new Macro(name, parameters, body, asm.lineNumber - body.line);
-  const count = typeof rounds === 'number' ? rounds : rounds.length;
-  const pieces = macro.piecesIn(values.alternate, asm.pass.sparesKeywords);
-  asm.charge(count * macro.lines, count * (body.end - body.start), place);
-  if (count === 0 || macro.lines === 0) return;
+interface Rounds {
+  readonly parameter: string | undefined;
+  readonly count: number;
+  readonly values: readonly Uint8Array[] | undefined;
+}
 
+function repetition(name: string, readRounds: (asm: Assembler) => Rounds): (asm: Assembler) => void {
+  return (asm) => {
+    const { kept } = asm;
+    const place = asm.place(asm.directive);
+    const rounds = readHead(asm, readRounds);
+    const { body, lines } = asm.takeBody(REPETITION);
+    if (!rounds) return;
+    const parameters = rounds.parameter
+      ? [{ name: rounds.parameter, default: '', required: false, vararg: false }]
+      : [];
+    const macro = (kept?.repetition as Macro | undefined) ?? new Macro(name, parameters, body, lines);
+    if (kept) kept.repetition = macro;
+    asm.charge(rounds.count * lines, rounds.count * (body.end - body.start), place);
+    if (rounds.count > 0 && lines > 0) repeat(asm, macro, rounds, place);
+  };
+}
+
+function repeat(asm: Assembler, macro: Macro, { count, values }: Rounds, place: Place): void {
+  const { macros } = asm;
+  const { calls } = macros;
+  const template = macro.templateIn(macros.values.alternate, asm.pass.sparesKeywords);
+  let round = 0;
   function again(): Text | undefined {
-    if (macro.rounds === count) return undefined;
-    const bytes = typeof rounds === 'number' ? undefined : utf8Bytes(rounds[macro.rounds]);
+    if (round++ === count) return undefined;
+    if (!values && template.pieces.length === 3) return macro.body;
+    const bytes = values?.[round - 1];
     const value = bytes ? { bytes, bounds: [0, bytes.length] } : NO_ARGUMENTS;
-    const size = expander.sizeOf(pieces, value);
+    const size = expandedSize(template, value);
     checkGrowth(macro, size, place);
     if (bytes) asm.charge(0, size, place);
-    return expander.expand(macro, pieces, value, size, calls);
+    return macros.expander.expand(template, value, size, calls, round - 1);
   }
-  const frame = asm.enter(again() as Text, { kind: 'repeat', name, place });
+  const text = again() as Text;
+  // A body that is sure to come again gets its memo at once.
+  if (count > 2 && text === macro.body) text.visits++;
+  const frame = asm.enter(text, { kind: 'repeat', name: macro.name, place });
   frame.conditionals = asm.conditionals.length;
   frame.again = again;
 }
 
-function repeatTimes(asm: Assembler): void {
-  repeat(asm, '.rept', () => ({ rounds: asm.range('the count', 0, Number.MAX_SAFE_INTEGER) }));
+function readCount(asm: Assembler): Rounds {
+  return { parameter: undefined, count: asm.range('the count', 0, Number.MAX_SAFE_INTEGER), values: undefined };
 }
 
-function readValues(asm: Assembler): { parameter: string; rounds: string[] } {
+function readValues(asm: Assembler): Rounds {
   const { line } = asm;
   const parameter = asm.name().text;
-  const rounds: string[] = [];
-  for (asm.expect(COMMA); line.kind() !== END; line.skip(COMMA)) rounds.push(asm.macros.values.readText());
-  return { parameter, rounds };
+  const values: Uint8Array[] = [];
+  for (asm.expect(COMMA); line.kind() !== END; line.skip(COMMA)) values.push(asm.macros.values.readBytes());
+  return { parameter, count: values.length, values };
+}
+
+function readCharacters(asm: Assembler): Rounds {
+  const { parameter, count, values: [bytes = NO_ARGUMENTS.bytes] = [] } = readValues(asm);
+  if (count > 1) asm.fail('.irpc takes one word or string', asm.directive);
+  const values = [...textOf(bytes, 0, bytes.length)].map((character) => utf8Bytes(character));
+  return { parameter, count: values.length, values };
 }
 
 /** The file that the string at the current token names. */
@@ -178,15 +218,10 @@ export const MACROS: Directives = {
   '.noaltmacro'(asm) {
     asm.macros.values.alternate = false;
   },
-  '.rept': repeatTimes,
-  '.rep': repeatTimes,
-  '.irp': (asm) => repeat(asm, '.irp', () => readValues(asm)),
-  '.irpc': (asm) =>
-    repeat(asm, '.irpc', () => {
-      const { parameter, rounds } = readValues(asm);
-      if (rounds.length > 1) asm.fail('.irpc takes one word or string', asm.directive);
-      return { parameter, rounds: [...(rounds[0] ?? '')] };
-    }),
+  '.rept': repetition('.rept', readCount),
+  '.rep': repetition('.rept', readCount),
+  '.irp': repetition('.irp', readValues),
+  '.irpc': repetition('.irpc', readCharacters),
   '.endr': unopened('.rept, .irp or .irpc'),
   '.include'(asm) {
     const place = asm.place(asm.line.at);

@@ -12,9 +12,9 @@ import type { Assembler } from '../assembler.ts';
 import { MetadataFault, packMetadata } from '../metadata.ts';
 import { Refusal } from '../place.ts';
 import { versionOf } from '../predefined.ts';
-import type { Text } from '../reader.ts';
 import { ByteBuffer } from '../section.ts';
 import { readTriple } from '../target-state.ts';
+import type { Text } from '../text.ts';
 import type { Directives } from './index.ts';
 
 function addNote(asm: Assembler, type: number, contents: Uint8Array): void {
@@ -50,7 +50,7 @@ function readTarget(asm: Assembler): string {
 
 /** Takes the lines of a block of YAML. The assembler's comments hold there too, outside quotes. */
 function takeYaml(asm: Assembler, closer: string): [string, Text] {
-  const body = asm.takeBody([], [closer]);
+  const { body } = asm.takeBody({ openers: [], closers: [closer] });
   asm.line.at = 1;
   const text = textOf(body.bytes, body.start, body.end);
   if (!/;|\/\//.test(text)) return [text, body];

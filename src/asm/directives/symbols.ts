@@ -56,8 +56,13 @@ export function assign(asm: Assembler, word: Word, isRedefinable: boolean): void
     advanceTo(asm);
     return;
   }
-  const { counter, isDefined } = asm.symbols.of(word);
+  const old = asm.symbols.of(word);
+  const { counter, isDefined } = old;
   const expression = counter < 0 ? asm.expression() : asm.range('a count of registers', 0, 0x7fffffff);
+  if (isRedefinable && typeof expression === 'number' && old.isPlainVariable && !asm.options.onAssign) {
+    old.value = expression;
+    return;
+  }
   if (isDefined && !isRedefinable) refuseRedefinition(asm, asm.symbols.of(word), token);
   const symbol = fresh(asm, word, token);
   symbol.isRedefinable = isRedefinable;
@@ -65,7 +70,7 @@ export function assign(asm: Assembler, word: Word, isRedefinable: boolean): void
   if (asm.options.onAssign) tellOf(asm, symbol, asm.place(token));
   if (counter < 0) return;
   asm.line.nextFree[counter] = expression as number;
-  asm.forgetLines();
+  asm.instructions.forget();
 }
 
 function tellOf(asm: Assembler, symbol: AsmSymbol, place: Place): void {

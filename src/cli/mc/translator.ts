@@ -43,10 +43,10 @@ export class Translator implements Listener {
     this.#showsEncoding = showsEncoding;
   }
 
-  instruction(words: Int32Array, count: number, fixup?: Fixup, operand?: string): void {
+  instruction(words: Int32Array, first: number, count: number, fixup?: Fixup, operand?: string): void {
     const code = this.#code;
     if (fixup) writeField(words, sliceField(fixup.field, 0, 32), PLACEHOLDER);
-    for (let i = 0; i < count; i++) code.setInt32(4 * i, words[i], true);
+    for (let i = 0; i < count; i++) code.setInt32(4 * i, words[first + i], true);
     const textEnd = this.#printText(code, 0, 4 * count);
     if (fixup) this.#finishWithFixup(textEnd, 4 * count, fixup, operand as string);
     else this.#finishLine(code, 0, textEnd, 4 * count);
