@@ -22,7 +22,7 @@ export function installTools(): void {
   run(['apt-get', 'install', '--yes', ...missing]);
 }
 
-function made(name: string, make: (path: string) => void): string {
+export function made(name: string, make: (path: string) => void): string {
   const path = join(FOLDER, name);
   if (!existsSync(path)) {
     console.error(`making ${path}`);
@@ -84,13 +84,15 @@ export function libclc(target: string, type: 'o' | 's'): string {
   });
 }
 
-/** The large object, in a bundle compressed with zstd. */
+/** Writes a bundle of one object, compressed with zstd. */
+export function bundleOf(object: string, target: string, path: string): void {
+  const targets = `--targets=host-x86_64-unknown-linux-gnu-,hipv4-amdgcn-amd-amdhsa--${target}`;
+  const inputs = ['/dev/null', object].map((input) => `--input=${input}`);
+  run(['clang-offload-bundler-22', '--type=o', '--compress', targets, ...inputs, `--output=${path}`]);
+}
+
 export function compressedBundle(target: string): string {
-  return made(`compressed-${target}.hipfb`, (path) => {
-    const targets = `--targets=host-x86_64-unknown-linux-gnu-,hipv4-amdgcn-amd-amdhsa--${target}`;
-    const inputs = ['/dev/null', largeObject(target)].map((input) => `--input=${input}`);
-    run(['clang-offload-bundler-22', '--type=o', '--compress', targets, ...inputs, `--output=${path}`]);
-  });
+  return made(`compressed-${target}.hipfb`, (path) => bundleOf(largeObject(target), target, path));
 }
 
 /** AMD's file in `$GFXISA_XML` if that is set, and otherwise our own export in AMD's schema. */
@@ -106,17 +108,25 @@ export function scratch(name: string): string {
   return join(FOLDER, `scratch-${name}`);
 }
 
-/** The instructions of the large object, one to a line: their text, or their bytes. */
-export function mcInput(target: string, form: 'text' | 'bytes'): string {
-  return made(`mc-${target}-${form}.txt`, (path) => {
-    const listing = run(['llvm-objdump-22', '-d', largeObject(target)], true).stdout;
-    const instructions = [...listing.matchAll(/^\t(\S.*?) *\/\/ \w+:((?: [\dA-F]{8})+)/gm)];
+/** The instructions of an object, one to a line: their text, or their bytes. */
+export function instructionLines(object: string, form: 'text' | 'bytes'): string {
+  const listing = run(['llvm-objdump-22', '-d', object], true).stdout;
+  const lines: string[] = [];
+  for (const [, text, words] of listing.matchAll(/^\t(\S.*?) *\/\/ \w+:((?: [\dA-F]{8})+)/gm)) {
     // A word of zeros is padding.
-    const lines = instructions
-      .filter(([, , words]) => words !== ' 00000000')
-      .map(([, text, words]) => (form === 'text' ? text : words.replace(/ (..)(..)(..)(..)/g, '0x$4 0x$3 0x$2 0x$1 ')));
-    writeFileSync(path, `${lines.join('\n')}\n`);
-  });
+    if (words === ' 00000000') continue;
+    lines.push(form === 'text' ? text : words.replace(/ (..)(..)(..)(..)/g, '0x$4 0x$3 0x$2 0x$1 '));
+  }
+  return `${lines.join('\n')}\n`;
+}
+
+export function mcInput(target: string, form: 'text' | 'bytes'): string {
+  return made(`mc-${target}-${form}.txt`, (path) => writeFileSync(path, instructionLines(largeObject(target), form)));
+}
+
+/** The small object's instructions as source. */
+export function smallSource(target: string): string {
+  return made(`small-${target}.s`, (path) => writeFileSync(path, instructionLines(smallObject(target), 'text')));
 }
 
 /** The symbol of the large object's first kernel. */

@@ -12,9 +12,8 @@ for (const [job, [targets, contestFor]] of Object.entries(ROWS)) {
     const { ours, theirs, beside = 'LLVM', agree, rounds = 5 } = contestFor(target);
     const differs = agree && digest(ours) !== digest(theirs);
     if (differs) process.exitCode = 1;
-    const results = measure(rounds, ours, theirs);
-    const [own, other] = results.map((each) => `${each.milliseconds.toFixed(0)} ms, ${each.megabytes.toFixed(0)} MB`);
-    const ratio = `${(results[1].milliseconds / results[0].milliseconds).toFixed(2)}x`;
+    const [own, other] = measure(rounds, ours, theirs);
+    const ratio = `${(other.milliseconds / own.milliseconds).toFixed(2)}x`;
     console.log(`| ${job} | ${target} | ${own} | ${beside}: ${other} | ${ratio}${differs ? ', OUTPUT DIFFERS' : ''} |`);
   }
 }

@@ -3,9 +3,18 @@ import { fileURLToPath } from 'node:url';
 
 export type CommandLine = readonly [program: string, ...args: string[]];
 
-export interface Measurement {
+class Measurement {
   readonly milliseconds: number;
   readonly megabytes: number;
+
+  constructor(milliseconds: number, megabytes: number) {
+    this.milliseconds = milliseconds;
+    this.megabytes = megabytes;
+  }
+
+  toString(): string {
+    return `${this.milliseconds.toFixed(0)} ms, ${this.megabytes.toFixed(0)} MB`;
+  }
 }
 
 const CLI = fileURLToPath(new URL('../dist/bin/gfxisa.cjs', import.meta.url));
@@ -14,6 +23,10 @@ const { NODE_EXTRA_CA_CERTS: _, ...env } = process.env;
 
 export function gfxisa(...args: string[]): CommandLine {
   return [process.execPath, CLI, ...args];
+}
+
+export function libraryCall(...args: string[]): CommandLine {
+  return [process.execPath, fileURLToPath(new URL('calls.mjs', import.meta.url)), ...args];
 }
 
 /** Throws unless the command succeeds. Its output is dropped unless `keepsOutput`. */
@@ -45,7 +58,7 @@ export function measure(rounds: number, ...commands: CommandLine[]): Measurement
       .stderr.trim()
       .split('\n')
       .at(-1);
-    return { milliseconds: best[index], megabytes: Number(kilobytes) / 1024 };
+    return new Measurement(best[index], Number(kilobytes) / 1024);
   });
 }
 

@@ -10,9 +10,10 @@ import {
   objectsOf,
   scratch,
   smallObject,
+  smallSource,
   specification,
 } from './inputs.ts';
-import { type CommandLine, gfxisa } from './measure.ts';
+import { type CommandLine, gfxisa, libraryCall } from './measure.ts';
 
 export interface Contest {
   readonly ours: CommandLine;
@@ -56,8 +57,8 @@ function assembling(target: string, source: string, ...symbols: string[]): Conte
   };
 }
 
-function script(name: string, file: string, ...args: string[]): Contest {
-  return { ours: [process.execPath, beside(name), file, ...args], theirs: llvmObjdump(file), rounds: 3 };
+function records(file: string, ...fields: string[]): Contest {
+  return { ours: libraryCall('records', file, ...fields), theirs: llvmObjdump(file), rounds: 3 };
 }
 
 function startUp(...args: string[]): Contest {
@@ -99,6 +100,7 @@ export const ROWS: Readonly<Record<string, readonly [readonly string[], (target:
       rounds: 3,
     }),
   ],
+  'asm, small': [TWO, (target) => ({ ...assembling(target, smallSource(target)), rounds: 5 })],
   'asm, plain lines': [TWO, (target) => assembling(target, mcInput(target, 'text'))],
   'asm, compiler output': [['gfx1100'], (target) => ({ ...assembling(target, libclc(target, 's')), rounds: 2 })],
   'asm, macros': [ONE, (target) => assembling(target, beside('macro-heavy.s'), 'TILES=1000')],
@@ -121,6 +123,6 @@ export const ROWS: Readonly<Record<string, readonly [readonly string[], (target:
       return { ours: gfxisa('diff', ...builds), theirs: llvmObjdump(...builds), rounds: 3 };
     },
   ],
-  'records, text': [ONE, (target) => script('records.mjs', largeObject(target), 'text')],
-  'records, reads and writes': [ONE, (target) => script('records.mjs', largeObject(target), 'reads', 'writes')],
+  'records, text': [ONE, (target) => records(largeObject(target), 'text')],
+  'records, reads and writes': [ONE, (target) => records(largeObject(target), 'reads', 'writes')],
 };
