@@ -8,8 +8,8 @@ import { type CodeObjectParts, type GpuCodeObject, type GpuFile, openSource, par
 import { loadZlib } from './zlib.ts';
 import { loadZstd } from './zstd.ts';
 
-export type { DiffLine } from '../analysis/diff/code-diff.ts';
 export type { Changes, DiffOptions, KernelDiff } from '../analysis/diff/diff.ts';
+export type { DiffLine } from '../analysis/diff/hunks.ts';
 export { type Budget, breachesOf } from '../analysis/kernels/budget.ts';
 export type { KernelDetails } from '../analysis/kernels/details.ts';
 export type { InstructionMix, LoopMix } from '../analysis/kernels/mix.ts';

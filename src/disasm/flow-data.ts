@@ -4,7 +4,7 @@ import { isIn } from '../codec/classes.ts';
 import type { Machine } from '../codec/machine.ts';
 import { type Blocks, ENDS, LEAVES, NO_BLOCK, RUNS_OFF } from '../flow/blocks.ts';
 import { DecodedCode } from '../flow/decoded.ts';
-import { Liveness } from '../flow/liveness.ts';
+import { countLive } from '../flow/liveness/counts.ts';
 import { findLoops, NO_LOOP } from '../flow/loops.ts';
 
 export interface FlowBlock {
@@ -69,7 +69,7 @@ export interface Pressure {
 }
 
 export function pressureOf(blocks: Blocks, address: number, isKernel: boolean): Pressure {
-  const { vgprs, agprs, sgprs, peak } = new Liveness(blocks, isKernel);
+  const { vgprs, agprs, sgprs, peak } = countLive(blocks, isKernel);
   const addresses = Array.from(vgprs, (_, index) => address + blocks.code.offsets[index]);
   return { addresses, vgprs: [...vgprs], agprs: [...agprs], sgprs: [...sgprs], peak };
 }

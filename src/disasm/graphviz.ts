@@ -2,6 +2,7 @@
 import { hexDigits } from '../base/hex.ts';
 import type { Output } from '../base/output.ts';
 import { terminalSafe } from '../base/safe-text.ts';
+import type { DecodedCode } from '../flow/decoded.ts';
 import { type FlowBlock, flowGraph } from './flow-data.ts';
 import type { Program, Routine } from './routines.ts';
 import { blocksOf, RoutineView, type ViewOptions } from './views.ts';
@@ -11,11 +12,26 @@ const LONGEST_PIECE = /.{1,2000}/gsu;
 /** A wider label makes its cluster too wide to read. */
 const TITLE_LINE = /.{1,120}/gsu;
 
-/** Lines that are set flush left. Backslashes and entities in them stay text. */
-function label(lines: readonly string[]): string {
-  const quote = (piece: string): string => piece.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;');
-  const pieces = lines.map((line) => `"${(line.match(LONGEST_PIECE) ?? []).map(quote).join('" + "')}\\l"`);
-  return pieces.join('\n      + ') || '""';
+const LINE_BREAK = '\n      + ';
+const NEXT_LINE = `${LINE_BREAK}"`;
+const NEEDS_QUOTING = /["\\&]/;
+
+/** Backslashes and entities stay text. */
+function escaped(text: string): string {
+  return NEEDS_QUOTING.test(text) ? text.replace(/["\\]/g, '\\$&').replaceAll('&', '&amp;') : text;
+}
+
+/** A line that is set flush left. */
+function quoted(line: string): string {
+  return `"${(line.match(LONGEST_PIECE) ?? []).map(escaped).join('" + "')}\\l"`;
+}
+
+/** Texts in a label are short and many, and a call of the encoder costs more than they do. */
+function writeAscii(output: Output, text: string): void {
+  output.reserve(text.length);
+  const { bytes, position } = output;
+  for (let i = 0; i < text.length; i++) bytes[position + i] = text.charCodeAt(i);
+  output.position += text.length;
 }
 
 export class GraphWriter {
@@ -31,36 +47,49 @@ export class GraphWriter {
     const blocks = blocksOf(program, routine);
     if (!blocks) return;
     const output = this.#output;
-    const { code } = blocks;
-    const start = program.address + routine.start;
-    const graph = flowGraph(blocks, start);
-    const view = new RoutineView(program, routine, options);
-    const node = (block: number): string => `f${this.#count}_${block}`;
-
-    function linesOf({ address, first, count, taken }: FlowBlock): string[] {
-      const lines = [`.L${hexDigits(address)}:`];
-      for (let index = first; index < first + count; index++) {
-        const at = start + code.offsets[index];
-        const source = view.newPlaceAt(at);
-        if (source) lines.push(`// ${source}`);
-        const goal = taken !== null && index === first + count - 1 && code.form(index)?.branch && graph.blocks[taken];
-        const text = goal ? code.text(index).replace(/\S+$/, `.L${hexDigits(goal.address)}`) : code.text(index);
-        lines.push(`${view.marginAt(at)}  ${text}`);
-      }
-      return lines;
-    }
-
+    const view = new RoutineView(program, routine, options, blocks);
     if (this.#count++ === 0) this.#open();
     const title = [terminalSafe(routine.title?.name ?? ''), ...view.remarks, place];
-    output.text(`  subgraph cluster_${this.#count} {\n`);
-    output.text(`    label=${label(title.flatMap((line) => line.match(TITLE_LINE) ?? []))};\n`);
-    for (const [index, block] of graph.blocks.entries()) {
-      const style = !block.reachable ? 'style=dashed, ' : block.loop !== null ? 'style=filled, ' : '';
-      output.text(`    ${node(index)} [${style}label=${label(linesOf(block))}];\n`);
-      if (block.next !== null) output.text(`    ${node(index)} -> ${node(block.next)};\n`);
-      if (block.taken !== null) output.text(`    ${node(index)} -> ${node(block.taken)} [color=blue];\n`);
+    const titleLines = title.flatMap((line) => line.match(TITLE_LINE) ?? []);
+    output.text(`  subgraph cluster_${this.#count} {\n    label=${titleLines.map(quoted).join(LINE_BREAK) || '""'};\n`);
+
+    const graph = flowGraph(blocks, program.address + routine.start);
+    const node = `f${this.#count}_`;
+    for (let index = 0; index < graph.blocks.length; index++) {
+      const block = graph.blocks[index];
+      const { address, reachable, loop, next, taken } = block;
+      const style = !reachable ? 'style=dashed, ' : loop !== null ? 'style=filled, ' : '';
+      writeAscii(output, `    ${node}${index} [${style}label=".L${hexDigits(address)}:\\l"`);
+      this.#writeInstructions(
+        blocks.code,
+        routine.start,
+        view,
+        block,
+        taken === null ? undefined : graph.blocks[taken],
+      );
+      writeAscii(output, '];\n');
+      if (next !== null) writeAscii(output, `    ${node}${index} -> ${node}${next};\n`);
+      if (taken !== null) writeAscii(output, `    ${node}${index} -> ${node}${taken} [color=blue];\n`);
     }
     output.text('  }\n');
+  }
+
+  /** `start` is the offset of the code in its program, and `goal` the block that this one branches to. */
+  #writeInstructions(code: DecodedCode, start: number, view: RoutineView, block: FlowBlock, goal?: FlowBlock): void {
+    const output = this.#output;
+    const last = block.first + block.count - 1;
+    for (let index = block.first; index <= last; index++) {
+      const offset = start + code.offsets[index];
+      const source = view.newPlaceAt(offset);
+      if (source) output.text(LINE_BREAK + quoted(`// ${source}`));
+      writeAscii(output, NEXT_LINE);
+      view.writeMargin(offset, output);
+      const text = code.text(index);
+      const isJump = goal && index === last && code.form(index)?.branch;
+      writeAscii(output, '  ');
+      writeAscii(output, escaped(isJump ? text.replace(/\S+$/, `.L${hexDigits(goal.address)}`) : text));
+      writeAscii(output, '\\l"');
+    }
   }
 
   close(): void {

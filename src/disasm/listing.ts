@@ -65,7 +65,7 @@ export interface Annotator {
   /** Follows the kind of a routine in its heading, and may go on in further comment lines. */
   heading(routine: Routine): string;
   /** Goes in front of the instruction at an offset of the routine that was last headed. */
-  lead(offset: number): string;
+  writeLead(offset: number, output: Output): void;
 }
 
 export function writeListing(output: Output, program: Program, annotator?: Annotator): void {
@@ -78,7 +78,7 @@ export function writeListing(output: Output, program: Program, annotator?: Annot
   function write(printer: InstructionPrinter, start: number, stop: number): void {
     if (!annotator) lines.write(printer, start, stop);
     for (let at = start; annotator && at < stop; at = lines.write(printer, at, at + 1, stop)) {
-      if (zeroRunAt(view, at, stop) === 0) output.text(annotator.lead(at));
+      if (zeroRunAt(view, at, stop) === 0) annotator.writeLead(at, output);
     }
   }
 

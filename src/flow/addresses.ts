@@ -1,10 +1,10 @@
 // What becomes of the program counter once an instruction has read it.
 
-import { isIn } from '../codec/classes.ts';
+import { membership } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import { DecodedCode } from './decoded.ts';
-import { endOf, firstOf, IMPLICIT, operandOf, READ, SCC, WRITTEN } from './registers.ts';
+import { endOf, firstOf, READ, SCC, WRITTEN } from './registers.ts';
 
 /** How far the code is followed. Compilers keep the few instructions of an address together. */
 const WINDOW_BYTES = 512;
@@ -38,8 +38,36 @@ interface Amount {
   readonly literal: DistanceLiteral | undefined;
 }
 
+/** An instruction that branches, or that takes an address from the program counter. */
+export interface AddressUse {
+  readonly index: number;
+  /** An offset from the start of the code, which may lie outside it. */
+  readonly target: number;
+  /** Undefined for a branch. */
+  readonly taken: TakenAddress | undefined;
+}
+
+const USES_COUNTER = '@readsCounter | @addsToCounter';
+
 export function usesCounter(machine: Machine, form: Form): boolean {
-  return isIn('@readsCounter | @addsToCounter', machine, form, form.template());
+  return membership(USES_COUNTER, machine, form) === true;
+}
+
+/** In program order. An address that cannot be followed is left out. */
+export function addressUsesIn(code: DecodedCode): AddressUse[] {
+  const { machine, bytes, offsets, count } = code;
+  const readsCounter = code.has(USES_COUNTER);
+  const found: AddressUse[] = [];
+  for (let index = 0; index < count; index++) {
+    const form = code.form(index);
+    if (form?.branch) {
+      found.push({ index, target: offsets[index] + form.branch.distance(code.words(index)), taken: undefined });
+    } else if (readsCounter && form && usesCounter(machine, form)) {
+      const taken = followCounter(machine, bytes, offsets[index], offsets[count]);
+      if (typeof taken !== 'string') found.push({ index, target: taken.counter + taken.distance, taken });
+    }
+  }
+  return found;
 }
 
 /**
@@ -196,8 +224,8 @@ class Follower {
   }
 
   #registerOf(index: number, role: string): number | undefined {
-    const place = this.#code.form(index)?.operands.findIndex(({ spec }) => spec.role === role);
-    const use = this.#code.uses(index).find((each) => !(each & IMPLICIT) && operandOf(each) === place);
+    const place = this.#code.form(index)?.operands.findIndex(({ spec }) => spec.role === role) ?? -1;
+    const use = this.#code.operations.useOfOperand(this.#code.ids[index], place);
     return use === undefined ? undefined : firstOf(use);
   }
 
@@ -212,8 +240,7 @@ class Follower {
   }
 
   #is(index: number, selector: string): boolean {
-    const code = this.#code;
-    return isIn(selector, code.machine, code.form(index) as Form, code.words(index));
+    return this.#code.is(index, selector);
   }
 }
 

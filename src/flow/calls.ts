@@ -5,7 +5,7 @@ import { holdsCode, type Section } from '../elf/elf-file.ts';
 import type { Relocation } from '../elf/relocations.ts';
 import type { CodeObject } from '../object/code-object.ts';
 import type { CodeFunction } from '../object/functions.ts';
-import { followCounter, usesCounter } from './addresses.ts';
+import { addressUsesIn } from './addresses.ts';
 import { DecodedCode } from './decoded.ts';
 
 /** Finds which functions of an object a function calls, or takes the address of. */
@@ -33,23 +33,12 @@ export class CallFinder {
   /** A far call adds a literal to the program counter, which gives the callee or its slot in the GOT. */
   *calleesOf(caller: CodeFunction, machine: Machine): Generator<CodeFunction> {
     const { section, address } = caller;
-    const bytes = this.#object.codeOf(caller);
-    const code = new DecodedCode(machine, bytes);
-    for (let index = 0; index < code.count; index++) {
-      const form = code.form(index);
-      const at = code.offsets[index];
-      const taken = form && usesCounter(machine, form) ? followCounter(machine, bytes, at, bytes.length) : 'unused';
-      let callee: CodeFunction | undefined;
-      if (form?.branch) {
-        callee = this.functionAt(section, address + at + form.branch.distance(code.words(index)));
-      } else if (typeof taken !== 'string') {
-        callee = this.#resolve(
-          section,
-          address + taken.counter,
-          address + (taken.literals[0]?.offset ?? at),
-          taken.distance,
-        );
-      }
+    const code = new DecodedCode(machine, this.#object.codeOf(caller));
+    for (const { index, target, taken } of addressUsesIn(code)) {
+      const literal = taken?.literals[0]?.offset ?? code.offsets[index];
+      const callee = taken
+        ? this.#resolve(section, address + taken.counter, address + literal, taken.distance)
+        : this.functionAt(section, address + target);
       if (callee) yield callee;
     }
   }

@@ -4,13 +4,13 @@ import { holds, isIn, membership } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import type { Words } from '../model/bits.ts';
-import { textOfWords } from '../syntax/problems.ts';
 import { type Operations, operationsFor, SETS_MODE, TRANSFERS } from './operations.ts';
 
 /** The instructions of a function, by index. What equal instructions share is in `operations`, under their `ids`. */
 export class DecodedCode {
   readonly machine: Machine;
   readonly operations: Operations;
+  readonly bytes: Uint8Array;
   readonly count: number;
   /** In bytes from the start of the code. One more entry says where the last instruction ends. */
   readonly offsets: Int32Array;
@@ -35,6 +35,7 @@ export class DecodedCode {
     both[count] = at;
     this.machine = machine;
     this.operations = operations;
+    this.bytes = bytes;
     this.count = count;
     this.offsets = both.subarray(0, count + 1);
     this.ids = both.subarray(room, room + count);
@@ -79,7 +80,7 @@ export class DecodedCode {
   }
 
   text(index: number): string {
-    return textOfWords(this.machine, this.words(index), this.offsets[index + 1] - this.offsets[index]);
+    return this.operations.text(this.ids[index]);
   }
 
   /** The instruction that holds the byte at an offset: -1 before the code, and `count` after it. */

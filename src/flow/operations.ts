@@ -8,6 +8,7 @@ import { grown, WordTable } from '../model/word-table.ts';
 import type { Operand, RegisterRange } from '../operands/part.ts';
 import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
 import { Source } from '../operands/source.ts';
+import { textOfWords } from '../syntax/problems.ts';
 import { type FreeBits, freeBitsOf } from './free-bits.ts';
 import {
   DESTINATION,
@@ -48,6 +49,7 @@ export class Operations {
   useStarts = new Int32Array(1025);
   uses = new Int32Array(4096);
   private useCount = 0;
+  private readonly texts: (string | undefined)[] = [];
   /** All 0, except inside `modelsOf`. */
   private met = new Uint8Array(1024);
   /** Short instructions that were met lately: two words, a mask for the second, and the number plus one. */
@@ -70,6 +72,21 @@ export class Operations {
   words(id: number): Words {
     for (let i = 0; i < MAX_WORDS; i++) this.shown[i] = this.known.word(id, i);
     return this.shown;
+  }
+
+  text(id: number): string {
+    while (this.texts.length <= id) this.texts.push(undefined);
+    this.texts[id] ??= textOfWords(this.machine, this.words(id), this.sizes[id]);
+    return this.texts[id];
+  }
+
+  /** The first use that an operand makes, by its index in the form. */
+  useOfOperand(id: number, operand: number): number | undefined {
+    const { uses, useStarts } = this;
+    for (let at = useStarts[id]; at < useStarts[id + 1]; at++) {
+      if ((uses[at] & IMPLICIT) === 0 && operandOf(uses[at]) === operand) return uses[at];
+    }
+    return undefined;
   }
 
   /** The models of some operations, each once. */

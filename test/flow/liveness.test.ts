@@ -1,24 +1,30 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { Blocks } from '../../src/flow/blocks.ts';
-import { Liveness } from '../../src/flow/liveness.ts';
+import { countLive } from '../../src/flow/liveness/counts.ts';
+import { Liveness } from '../../src/flow/liveness/liveness.ts';
+import { membersOf } from '../../src/flow/liveness/sets.ts';
 import { FIRST_VGPR } from '../../src/flow/registers.ts';
 import { runs } from '../support/sweeps.ts';
 import { decoded } from './support.ts';
 
 function liveness(lines: string[], name = 'gfx900') {
-  return new Liveness(new Blocks(decoded(name, lines)), true);
+  return countLive(new Blocks(decoded(name, lines)), true);
 }
 
 /** The VGPRs that are live before each line, as digits. */
-function vgprsBefore(lines: string[], name?: string) {
-  const found = liveness(lines, name);
-  return lines.map((_, index) =>
-    found
-      .liveBefore(index)
-      .flatMap((register) => (register >= FIRST_VGPR ? register - FIRST_VGPR : []))
-      .join(''),
-  );
+function vgprsBefore(lines: string[], name = 'gfx900') {
+  const found: string[] = [];
+  const solver = new Liveness(new Blocks(decoded(name, lines)), true);
+  solver.solve({
+    enter() {},
+    leave() {},
+    passed(_, index) {
+      const live = membersOf(Array.from({ length: solver.words }, (_, word) => solver.liveIn(word)));
+      found[index] = live.flatMap((register) => (register >= FIRST_VGPR ? register - FIRST_VGPR : [])).join('');
+    },
+  });
+  return found;
 }
 
 const write = (register: number) => `v_mov_b32 v${register}, 0`;

@@ -8,7 +8,7 @@ import { type KernelRow, kernelRowMaker, type Launch } from '../../src/analysis/
 import { linesOfAssembly } from '../../src/disasm/assembly-lines.ts';
 import type { LineFinder } from '../../src/disasm/views.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
-import { Liveness } from '../../src/flow/liveness.ts';
+import { countLive } from '../../src/flow/liveness/counts.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
 import { isKernel, type Kernel } from '../../src/object/functions.ts';
 import { kernelMetadata } from '../../src/object/metadata.ts';
@@ -82,7 +82,7 @@ function findingsOf({ home, code, decoded, symbol, routineEnd }: OpenFunction): 
 }
 
 function pressureIn({ blocks, code }: OpenFunction): Pressure {
-  const { vgprs, agprs, sgprs, peak } = new Liveness(blocks, isKernel(code));
+  const { vgprs, agprs, sgprs, peak } = countLive(blocks, isKernel(code));
   const vectors = vgprs.map((count, index) => count + agprs[index]);
   return { vectors, scalars: sgprs, peak: vectors[peak] ?? 0, peakIndex: peak };
 }

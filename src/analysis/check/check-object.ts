@@ -73,7 +73,7 @@ export function* checkObject(object: CodeObject, options: ObjectOptions = {}): G
       ),
   };
   for (const program of programsOf(object, machinesOf(object, { wave64, halves }), select)) {
-    const functions = object.functions.filter(({ section }) => section === program.section);
+    const functions = object.functionsOf(program.section as Section);
     // Of the names at one address, a kernel's wins.
     const functionAt = new Map([...functions, ...functions.filter(isKernel)].map((each) => [each.address, each]));
     for (const routine of program.routines) {

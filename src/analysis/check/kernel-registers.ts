@@ -12,11 +12,11 @@ import {
   registerName,
   WRITTEN,
 } from '../../flow/registers.ts';
+import { Worklist } from '../../flow/worklist.ts';
 import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
 import type { Kernel } from '../../object/functions.ts';
 import { allocationReader, presetRegisters } from '../kernels/resources.ts';
 import type { Fault } from './finding.ts';
-import { Worklist } from './worklist.ts';
 
 const SHARED_VGPR_STEP = 8;
 
@@ -112,8 +112,10 @@ function findUnwritten(blocks: Blocks, kernel: Kernel, words: number): Fault[] {
     }
     if (added !== 0) work.add(ranks[block]);
   };
-  // More paths only clear suspects, so one pass that finds none is enough.
-  for (let rank = work.next(); rank >= 0 && (work.sweeps === 0 || found.size > 0); rank = work.next()) {
+  // More paths only clear suspects, so it is over once all blocks are seen and have none.
+  for (let rank = work.next(), seen = 0; rank >= 0; rank = work.next()) {
+    if (rank === seen) seen++;
+    else if (found.size === 0 && seen === reachable) break;
     const block = order[rank];
     if (found.size > 0) found.delete(rank);
     for (let i = 0; i < words; i++) written[i] = before[words * rank + i];

@@ -1,6 +1,6 @@
 // What may still be under way at a point of a program, and how that spreads along its paths.
 import { type Blocks, NO_BLOCK } from '../../flow/blocks.ts';
-import { Worklist } from './worklist.ts';
+import { Worklist } from '../../flow/worklist.ts';
 
 // An entry is four numbers: what kind of thing it is, its registers, its instruction, and how much has happened since.
 export const KIND = 0;

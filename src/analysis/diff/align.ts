@@ -3,7 +3,7 @@ import { MAX_COMPARISONS_PER_INSTRUCTION } from '../../base/limits.ts';
 export const UNMATCHED = -1;
 
 /** For each item of `before`, the index of its partner in `after`, or `UNMATCHED`. Partners keep their order. */
-export type Aligner = (before: readonly string[], after: readonly string[]) => Int32Array;
+export type Aligner = (before: Int32Array, after: Int32Array) => Int32Array;
 
 type CommonSubsequence = typeof import('@jest/diff-sequences').default;
 
@@ -18,13 +18,7 @@ export async function loadAligner(): Promise<Aligner> {
   return (before, after) => align(search, before, after);
 }
 
-function align(search: CommonSubsequence, before: readonly string[], after: readonly string[]): Int32Array {
-  if (before.length === after.length && before.every((text, index) => text === after[index])) {
-    return new Int32Array(before.length).map((_, index) => index);
-  }
-  const numbers = new Map<string, number>();
-  const numberOf = (text: string): number => numbers.get(text) ?? numbers.set(text, numbers.size).size - 1;
-  const [a, b] = [Int32Array.from(before, numberOf), Int32Array.from(after, numberOf)];
+function align(search: CommonSubsequence, a: Int32Array, b: Int32Array): Int32Array {
   const partners = new Int32Array(a.length).fill(UNMATCHED);
   let budget = MAX_COMPARISONS_PER_INSTRUCTION * (a.length + b.length);
 

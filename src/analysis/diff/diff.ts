@@ -12,9 +12,11 @@ import { unitCounts, unitsIn } from '../kernels/mix.ts';
 import { presetRegisters } from '../kernels/resources.ts';
 import { type Aligner, loadAligner } from './align.ts';
 import { type Build, functionsOf, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
-import { countMatched, type DiffLine, hasDifferences, hunksOf, matchExactly, matchRenamed } from './code-diff.ts';
+import { type DiffLine, hunksOf } from './hunks.ts';
+import { countMatched, hasDifferences, matchExactly, matchRenamed } from './matching.ts';
 import type { IsPreset } from './renaming.ts';
 import { CodeTexts } from './texts.ts';
+import { Vocabulary } from './vocabulary.ts';
 
 export interface DiffOptions {
   /** Count renamed registers as changes. */
@@ -71,6 +73,9 @@ type Comparison = Pick<KernelDiff, 'resources' | 'mix' | 'data' | 'removed' | 'a
 
 const NO_DIFFERENCE: Comparison = { resources: {}, mix: {}, data: [], removed: 0, added: 0, hunks: [] };
 
+/** A vocabulary with more texts than this is begun anew. */
+const KEPT_TEXTS = 1 << 19;
+
 /** One function of one build. */
 interface Side extends Opened {
   readonly code: CodeFunction;
@@ -86,7 +91,9 @@ export async function* diffBuilds(before: Build, after: Build, options: DiffOpti
     throw new InputError(`no kernel or function ${kernel === undefined ? 'is in either file' : `matches '${kernel}'`}`);
   }
   const openers = [opener(before), opener(after)];
+  let vocabulary = new Vocabulary();
   for (const pair of pairs) {
+    if (vocabulary.texts.length > KEPT_TEXTS) vocabulary = new Vocabulary();
     const sides: (Side | undefined)[] = [];
     for (const [place, member] of pair.entries()) {
       const opened = member && (await openers[place](member.entry));
@@ -94,7 +101,7 @@ export async function* diffBuilds(before: Build, after: Build, options: DiffOpti
     }
     const [old, now] = sides;
     const { name, entry } = (pair[1] ?? pair[0]) as Member;
-    const comparison = old && now ? compare(align, old, now, options) : NO_DIFFERENCE;
+    const comparison = old && now ? compare(align, vocabulary, old, now, options) : NO_DIFFERENCE;
     const differs =
       comparison.hunks.length + comparison.data.length > 0 || Object.keys(comparison.resources).length > 0;
     yield {
@@ -142,11 +149,12 @@ function hasOtherData(old: Side, earlier: ElfSymbol, now: Side, symbol: ElfSymbo
   return differs;
 }
 
-function compare(align: Aligner, old: Side, now: Side, { exact, context = 3 }: DiffOptions): Comparison {
+function compare(align: Aligner, vocabulary: Vocabulary, old: Side, now: Side, options: DiffOptions): Comparison {
+  const { exact, context = 3 } = options;
   const resources = changesIn(figuresOf(old), figuresOf(now));
   const [before, after] = [old, now].map(({ code, object, machineAt, names }) => {
-    const bytes = object.codeOf(code);
-    return new CodeTexts(decodeUnpadded(machineAt(code.section, code.address), bytes), bytes, code, names);
+    const decoded = decodeUnpadded(machineAt(code.section, code.address), object.codeOf(code));
+    return new CodeTexts(decoded, code, names, vocabulary);
   });
   const partners = exact ? matchExactly(align, before, after) : matchRenamed(align, before, after, presetOf(old));
   const data = [...after.symbols].flatMap(([name, symbol]) => {

@@ -1,9 +1,9 @@
 // Whether aligned instructions read the same values, whichever registers hold them.
-import { Blocks } from '../../flow/blocks.ts';
+import { Blocks, NO_BLOCK } from '../../flow/blocks.ts';
 import type { DecodedCode } from '../../flow/decoded.ts';
-import { Liveness } from '../../flow/liveness.ts';
-import { settle } from '../../flow/liveness-order.ts';
+import { CarriedValues } from '../../flow/liveness/carried.ts';
 import { endOf, FIRST_VGPR, firstOf, READ, REGISTER_COUNT, WRITTEN } from '../../flow/registers.ts';
+import { Worklist } from '../../flow/worklist.ts';
 import { UNMATCHED } from './align.ts';
 
 // For a register of the old code: the register of the new code that holds the same value, or one of these.
@@ -15,50 +15,82 @@ const LOST = -2;
 /** Whether a register holds something when the function starts, and so cannot be renamed there. */
 export type IsPreset = (register: number) => boolean;
 
-export class Renaming {
-  /** The instructions of the old code whose partners read other values. */
-  readonly broken = new Set<number>();
-  readonly #after: DecodedCode;
-  readonly #partners: Int32Array;
-  readonly #blocks: Blocks;
-  readonly #liveness: Liveness;
-  readonly #forward = new Int16Array(REGISTER_COUNT);
-  readonly #backward = new Int16Array(REGISTER_COUNT);
+/**
+ * The instructions of the old code whose partners read other values. Without `isPreset`, the code is a function, which
+ * may be handed anything.
+ */
+export function findMisreads(
+  before: DecodedCode,
+  after: DecodedCode,
+  partners: Int32Array,
+  isPreset: IsPreset | undefined,
+): number[] {
+  const misread = new Renaming(new Blocks(before), after, partners, isPreset).solve();
+  const found: number[] = [];
+  for (let index = misread.indexOf(1); index >= 0; index = misread.indexOf(1, index + 1)) found.push(index);
+  return found;
+}
 
-  /** Without `isPreset`, the code is a function, which may be handed anything. */
-  constructor(before: DecodedCode, after: DecodedCode, partners: Int32Array, isPreset: IsPreset | undefined) {
-    const blocks = new Blocks(before);
-    this.#after = after;
-    this.#partners = partners;
-    this.#blocks = blocks;
-    this.#liveness = new Liveness(blocks, isPreset !== undefined);
+class Renaming {
+  private readonly blocks: Blocks;
+  private readonly after: DecodedCode;
+  private readonly partners: Int32Array;
+  private readonly carried: CarriedValues;
+  /** Only what is live crosses from block to block: for each block those registers, and the partner of each. */
+  private readonly live: number[][] = [];
+  private readonly states: number[][] = [];
+  private readonly forward = new Int16Array(REGISTER_COUNT);
+  private readonly backward = new Int16Array(REGISTER_COUNT);
+  private readonly misread: Uint8Array;
 
-    // Only what is live crosses from block to block.
-    const live = Array.from(blocks.order, (_, block) => this.#liveness.liveBefore(blocks.starts[block]));
-    const states = live.map((registers, block) =>
-      Int16Array.from(registers, (register) => (block === 0 && (isPreset?.(register) ?? true) ? register : FREE)),
-    );
-    settle(blocks.order, (block, revisit) => {
-      this.#run(block, live[block], states[block]);
-      if (blocks.ranks[block] >= blocks.reachable) return;
-      for (const next of blocks.successorsOf(block)) if (this.#join(live[next], states[next])) revisit(next);
-    });
+  constructor(blocks: Blocks, after: DecodedCode, partners: Int32Array, isPreset: IsPreset | undefined) {
+    this.blocks = blocks;
+    this.after = after;
+    this.partners = partners;
+    this.carried = new CarriedValues(blocks, isPreset !== undefined);
+    this.misread = new Uint8Array(partners.length);
+    for (let block = 0; block < blocks.count; block++) {
+      const registers = this.carried.liveInto(block);
+      const state = registers.slice();
+      for (let place = 0; place < state.length; place++) {
+        if (block > 0 || isPreset?.(registers[place]) === false) state[place] = FREE;
+      }
+      this.live.push(registers);
+      this.states.push(state);
+    }
   }
 
-  #pair(old: number, now: number): void {
-    this.#forward[old] = now;
-    this.#backward[now] = old;
+  /** Returns a 1 for each instruction whose partner reads other values. */
+  solve(): Uint8Array {
+    const { count, order, ranks, reachable, next, taken } = this.blocks;
+    const work = new Worklist(count);
+    for (let rank = work.next(); rank >= 0; rank = work.next()) {
+      const block = order[rank];
+      this.enter(block);
+      this.run(block);
+      if (rank >= reachable) continue;
+      if (next[block] !== NO_BLOCK && this.join(next[block])) work.add(ranks[next[block]]);
+      if (taken[block] !== NO_BLOCK && this.join(taken[block])) work.add(ranks[taken[block]]);
+    }
+    return this.misread;
   }
 
-  #partnerOf(old: number): number {
-    const now = this.#forward[old];
-    return now < 0 || this.#backward[now] === old ? now : LOST;
+  private pair(old: number, now: number): void {
+    this.forward[old] = now;
+    this.backward[now] = old;
   }
 
-  #join(registers: readonly number[], state: Int16Array): boolean {
+  private partnerOf(old: number): number {
+    const now = this.forward[old];
+    return now < 0 || this.backward[now] === old ? now : LOST;
+  }
+
+  private join(block: number): boolean {
+    const registers = this.live[block];
+    const state = this.states[block];
     let changes = false;
-    for (const [place, register] of registers.entries()) {
-      const now = this.#partnerOf(register);
+    for (let place = 0; place < registers.length; place++) {
+      const now = this.partnerOf(registers[place]);
       if (now === FREE || now === state[place] || state[place] === LOST) continue;
       state[place] = state[place] === FREE ? now : LOST;
       changes = true;
@@ -66,53 +98,72 @@ export class Renaming {
     return changes;
   }
 
-  #run(block: number, registers: readonly number[], state: Int16Array): void {
-    const { starts, code } = this.#blocks;
-    this.#forward.fill(FREE);
-    this.#backward.fill(FREE);
-    for (const [place, register] of registers.entries()) {
-      if (state[place] < 0) this.#forward[register] = state[place];
-      else this.#pair(register, state[place]);
-    }
-    for (let index = starts[block]; index < starts[block + 1]; index++) {
-      const partner = this.#partners[index];
-      if (partner === UNMATCHED) {
-        for (const use of code.uses(index)) if (use & WRITTEN) this.#forward.fill(FREE, firstOf(use), endOf(use));
-        continue;
-      }
-      // What only the new code writes stays paired: that instruction is in the diff, and its readers need not be.
-      if (this.#agrees(index, partner)) this.broken.delete(index);
-      else this.broken.add(index);
+  private enter(block: number): void {
+    const registers = this.live[block];
+    const state = this.states[block];
+    this.forward.fill(FREE);
+    this.backward.fill(FREE);
+    for (let place = 0; place < registers.length; place++) {
+      if (state[place] < 0) this.forward[registers[place]] = state[place];
+      else this.pair(registers[place], state[place]);
     }
   }
 
-  #agrees(index: number, partner: number): boolean {
-    const [oldUses, newUses] = [this.#blocks.code.uses(index), this.#after.uses(partner)];
-    if (oldUses.length !== newUses.length) return false;
-    const keepsIdleLanes = this.#liveness.keepsIdleLanes[index] === 1;
-    // Calls and returns pass their values in VGPRs. Only a scalar move by index can read any SGPR.
-    const traits = this.#blocks.code.form(index)?.traits;
-    const readsAnyScalar = traits?.unit === 'SALU' && traits.indirect !== undefined;
-    let agrees = this.#liveness
-      .handedOverAt(index)
-      .every((old) => (old < FIRST_VGPR && !readsAnyScalar) || this.#reads(old, old));
-    for (const access of [READ, WRITTEN]) {
-      for (const [place, use] of oldUses.entries()) {
-        const shift = firstOf(newUses[place]) - firstOf(use);
-        const isRead = use & READ || (keepsIdleLanes && firstOf(use) >= FIRST_VGPR);
-        for (let old = firstOf(use); old < endOf(use); old++) {
-          if (access === READ && isRead) agrees = this.#reads(old, old + shift) && agrees;
-          else if (access & use & WRITTEN) this.#pair(old, old + shift);
+  private run(block: number): void {
+    const { starts, code } = this.blocks;
+    const { uses, useStarts } = code.operations;
+    for (let index = starts[block]; index < starts[block + 1]; index++) {
+      const partner = this.partners[index];
+      // What only the new code writes stays paired: that instruction is in the diff, and its readers need not be.
+      if (partner !== UNMATCHED) this.misread[index] = this.agrees(index, partner) ? 0 : 1;
+      else {
+        for (let at = useStarts[code.ids[index]]; at < useStarts[code.ids[index] + 1]; at++) {
+          if (uses[at] & WRITTEN) this.forward.fill(FREE, firstOf(uses[at]), endOf(uses[at]));
         }
+      }
+    }
+  }
+
+  private agrees(index: number, partner: number): boolean {
+    const { operations, ids } = this.blocks.code;
+    const { uses, useStarts } = operations;
+    const { uses: newUses, useStarts: newStarts } = this.after.operations;
+    const start = useStarts[ids[index]];
+    const count = useStarts[ids[index] + 1] - start;
+    const newStart = newStarts[this.after.ids[partner]];
+    if (count !== newStarts[this.after.ids[partner] + 1] - newStart) return false;
+    const keepsIdleLanes = this.carried.keepsIdleLanes[index] === 1;
+    const handedOver = this.carried.handedOverAt(index);
+    let agrees = handedOver === undefined || this.handsOverAlike(index, handedOver);
+    for (let place = 0; place < count; place++) {
+      const use = uses[start + place];
+      if ((use & READ) === 0 && !(keepsIdleLanes && firstOf(use) >= FIRST_VGPR)) continue;
+      for (let old = firstOf(use), now = firstOf(newUses[newStart + place]); old < endOf(use); old++, now++) {
+        if (!this.reads(old, now)) agrees = false;
+      }
+    }
+    for (let place = 0; place < count; place++) {
+      const use = uses[start + place];
+      if ((use & WRITTEN) === 0) continue;
+      for (let old = firstOf(use), now = firstOf(newUses[newStart + place]); old < endOf(use); old++, now++) {
+        this.pair(old, now);
       }
     }
     return agrees;
   }
 
+  /** Calls and returns pass their values in VGPRs. Only a scalar move by index can read any SGPR. */
+  private handsOverAlike(index: number, registers: readonly number[]): boolean {
+    const traits = this.blocks.code.form(index)?.traits;
+    const readsAnyScalar = traits?.unit === 'SALU' && traits.indirect !== undefined;
+    return registers.every((old) => (old < FIRST_VGPR && !readsAnyScalar) || this.reads(old, old));
+  }
+
   /** The first read of a free register settles its partner. */
-  #reads(old: number, now: number): boolean {
-    if (this.#forward[old] !== FREE) return this.#partnerOf(old) === now;
-    if (this.#forward[this.#backward[now]] !== now) this.#pair(old, now);
+  private reads(old: number, now: number): boolean {
+    if (this.forward[old] !== FREE) return this.partnerOf(old) === now;
+    const rival = this.backward[now];
+    if (rival === FREE || this.forward[rival] !== now) this.pair(old, now);
     return true;
   }
 }

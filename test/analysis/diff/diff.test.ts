@@ -179,7 +179,7 @@ describe('the command', () => {
 });
 
 it('still aligns truly where the shortest diff is too costly to find', async () => {
-  const items = (factor: number) => Array.from({ length: 12000 }, (_, index) => `${(index * index * factor) % 997}`);
+  const items = (factor: number) => Int32Array.from({ length: 12000 }, (_, index) => (index * index * factor) % 997);
   const [before, after] = [items(1), items(7)];
   const matched = [...(await loadAligner())(before, after).entries()].filter(([, partner]) => partner >= 0);
   expect(matched.length).toBeGreaterThan(0);

@@ -1,4 +1,4 @@
-import type { DiffLine } from '../../../src/analysis/diff/code-diff.ts';
+import type { DiffLine } from '../../../src/analysis/diff/hunks.ts';
 
 /** What stands side by side. A row with neither side is the gap between two hunks. */
 export interface PairedLine extends Pick<DiffLine, 'before' | 'after'> {
