@@ -11,7 +11,7 @@ import type { Integer } from '../lexer/operators.ts';
 import { END } from '../lexer/tokens.ts';
 import { parseMcpu, type TargetId } from '../model/target-id.ts';
 import { includeFrom } from '../node/includes.ts';
-import { replaceFile } from '../node/replace-file.ts';
+import { saveFile } from '../node/save-file.ts';
 import { descriptorSink, noticeSink, STDERR, STDOUT } from '../node/stdio.ts';
 import type { Options } from './flags.ts';
 import { EXIT, type ExitStatus } from './messages.ts';
@@ -73,17 +73,12 @@ export function showMessages({ diagnostics, printed }: Assembly, resultIsOnStdou
 }
 
 /** Shows the messages, and writes the output if there is any. `-` is standard output. */
-export function saveAssembly(assembly: Assembly, path: string): ExitStatus {
+export async function saveAssembly(assembly: Assembly, path: string): Promise<ExitStatus> {
   const { bytes } = assembly;
   showMessages(assembly, path === '-');
   if (!bytes) return EXIT.badInput;
   if (path === '-') descriptorSink(STDOUT)(bytes);
-  else {
-    replaceFile(path, (sink) => {
-      sink(bytes);
-      return true;
-    });
-  }
+  else await saveFile(path, bytes);
   return EXIT.fine;
 }
 

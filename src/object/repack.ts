@@ -3,7 +3,6 @@
 import { alignUp, allocate, writeU64 } from '../base/bytes.ts';
 import { InputError } from '../base/errors.ts';
 import { hex } from '../base/hex.ts';
-import type { Sink } from '../base/output.ts';
 import { type ByteSource, Slice, viewOf } from '../base/source.ts';
 import { type CompressionMethod, readCompressedBundle, rewriteCompressedBundle } from '../bundle/compressed.ts';
 import { rewriteOffloadBinary } from '../bundle/offload-binary.ts';
@@ -144,16 +143,16 @@ function padded(bytes: Uint8Array, length: number): Uint8Array {
   return result;
 }
 
-/** Writes a range of a source with the splices in it, which are in order and count from the start of the source. */
-export function writeSpliced(range: Slice, splices: readonly Splice[], sink: Sink): void {
+/** A range of a source with the splices in it, which are in order and count from the start of the source. */
+export function* splicedPieces(range: Slice, splices: readonly Splice[]): Generator<Uint8Array> {
   let at = 0;
   for (const { start, length, bytes } of [
     ...splices,
     { start: range.start + range.size, length: 0, bytes: new Uint8Array() },
   ]) {
     for (const end = start - range.start; at < end; at += Math.min(CHUNK_BYTES, end - at))
-      sink(range.read(at, Math.min(CHUNK_BYTES, end - at)));
-    if (bytes.length > 0) sink(bytes);
+      yield range.read(at, Math.min(CHUNK_BYTES, end - at));
+    if (bytes.length > 0) yield bytes;
     at += length;
   }
 }
@@ -161,9 +160,9 @@ export function writeSpliced(range: Slice, splices: readonly Splice[], sink: Sin
 export function joined(range: Slice, splices: readonly Splice[]): Uint8Array {
   const result = allocate(splices.reduce((size, { length, bytes }) => size + bytes.length - length, range.size));
   let at = 0;
-  writeSpliced(range, splices, (bytes) => {
-    result.set(bytes, at);
-    at += bytes.length;
-  });
+  for (const piece of splicedPieces(range, splices)) {
+    result.set(piece, at);
+    at += piece.length;
+  }
   return result;
 }

@@ -3,7 +3,7 @@ import { UsageError } from '../../base/errors.ts';
 import { Output, type Sink } from '../../base/output.ts';
 import { machineFor } from '../../codec/machine.ts';
 import { formatTargetId, type TargetId } from '../../model/target-id.ts';
-import { replaceFile } from '../../node/replace-file.ts';
+import { saveFile } from '../../node/save-file.ts';
 import { descriptorSink, STDERR, STDOUT } from '../../node/stdio.ts';
 import { assembleOnce, programOptions, protectSource, SOURCE_FLAGS, saveAssembly, showMessages } from '../assembly.ts';
 import { defineCommand } from '../command.ts';
@@ -72,8 +72,12 @@ Options take one dash or two.`,
       return !translator.failed;
     }
 
-    const succeeded = path === '-' ? translate(descriptorSink(STDOUT)) : replaceFile(path, translate);
-    return succeeded ? EXIT.fine : EXIT.badInput;
+    if (path === '-') return translate(descriptorSink(STDOUT)) ? EXIT.fine : EXIT.badInput;
+    // No file is begun until the text is whole, so a signal may end the work at any point.
+    const pieces: Uint8Array[] = [];
+    if (!translate((bytes) => pieces.push(new Uint8Array(bytes)))) return EXIT.badInput;
+    await saveFile(path, pieces);
+    return EXIT.fine;
   },
 });
 

@@ -1,12 +1,12 @@
-import { chmodSync, existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { UsageError } from '../../base/errors.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import { memorySource, Slice } from '../../base/source.ts';
 import { repack } from '../../node/repack.ts';
-import { replaceFile } from '../../node/replace-file.ts';
+import { saveFile } from '../../node/save-file.ts';
 import { CodeObject } from '../../object/code-object.ts';
 import type { Replacement } from '../../object/match-entries.ts';
-import { writeSpliced } from '../../object/repack.ts';
+import { splicedPieces } from '../../object/repack.ts';
 import { defineCommand } from '../command.ts';
 import { splitLists } from '../flags.ts';
 import { openInput, readInput } from '../input.ts';
@@ -51,19 +51,17 @@ replaces the one with the same target and kernel names. If that is ambiguous, or
     const file = await openInput(path);
     const { matches, splices } = await repack(file, replacements);
     if (destination === '-') {
-      writeSpliced(new Slice(file), splices, (bytes) => output.append(bytes));
+      for (const piece of splicedPieces(new Slice(file), splices)) output.append(piece);
       return EXIT.fine;
     }
 
-    const isNew = !existsSync(destination);
-    replaceFile(destination, (sink) => {
-      writeSpliced(new Slice(file), splices, sink);
+    function* pieces(): Generator<Uint8Array> {
+      yield* splicedPieces(new Slice(file), splices);
       // Windows does not replace a file that is open.
       file.close();
-      return true;
-    });
+    }
     // A copy of a program can be run, and stays writable even where the original is not.
-    if (isNew && path !== '-') chmodSync(destination, (statSync(path).mode & PERMISSIONS) | 0o200);
+    await saveFile(destination, pieces(), path === '-' ? undefined : (statSync(path).mode & PERMISSIONS) | 0o200);
     for (const { entry, object } of matches) {
       output.text(`${terminalSafe(object.elf.bytes.name)} replaces entry ${entry.index} (${entry.targetName})\n`);
     }
