@@ -20,8 +20,9 @@ export function offer(candidates: readonly Candidate[], words: readonly string[]
 export function candidatesFor(flags: Flags, usage: string, words: readonly string[]): Candidate[] {
   const [word, previous = ''] = [...words].reverse();
   const [spelling] = word.split('=');
-  if (spelling !== word) return valuesAfter(flags, spelling)?.map(([one, help]) => [`${spelling}=${one}`, help]) ?? [];
-  const values = valuesAfter(flags, previous);
+  if (spelling !== word)
+    return prefixed(`${spelling}=`, valuesAfter(flags, spelling, word.slice(spelling.length + 1)) ?? []);
+  const values = valuesAfter(flags, previous, word);
   if (values) return values;
   if (!word.startsWith('-')) return valuesOf(usage.split(/\.\.\.| /)[0]);
   return Object.entries(flags).flatMap(([name, { short, help }]): Candidate[] => {
@@ -32,12 +33,18 @@ export function candidatesFor(flags: Flags, usage: string, words: readonly strin
   });
 }
 
-/** Undefined unless `spelling` is a flag that takes a value. */
-function valuesAfter(flags: Flags, spelling: string): Candidate[] | undefined {
+function prefixed(prefix: string, candidates: readonly Candidate[]): Candidate[] {
+  return candidates.map(([word, help]) => [prefix + word, help]);
+}
+
+/** Undefined unless `spelling` is a flag that takes a value. `begun` is what has been typed of that value. */
+function valuesAfter(flags: Flags, spelling: string, begun: string): Candidate[] | undefined {
   const typed = /^--?(.+)/.exec(spelling)?.[1];
   const [name, flag] = Object.entries(flags).find(([name, { short }]) => typed && [name, short].includes(typed)) ?? [];
   if (!flag?.value) return undefined;
-  return valuesOf(name === 'mcpu' || name === 'since' ? 'TARGET' : flag.value);
+  if (!flag.choices) return valuesOf(name === 'mcpu' || name === 'since' ? 'TARGET' : flag.value);
+  const listed = flag.repeats ? begun.slice(0, begun.lastIndexOf(',') + 1) : '';
+  return flag.choices.map((choice) => [listed + choice, '']);
 }
 
 /** `placeholder` is what --help calls a value: `TARGET`, `asm|obj|null`, `FILE`. */

@@ -7,6 +7,8 @@ export interface Flag {
   readonly short?: string;
   /** What --help calls its value. A flag without one is a switch. */
   readonly value?: string;
+  /** What completion offers for the value. Where the flag repeats, a value may list several, with commas. */
+  readonly choices?: readonly string[];
   /** Whether it may be given many times. Otherwise the last one counts. */
   readonly repeats?: boolean;
 }

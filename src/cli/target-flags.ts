@@ -4,18 +4,6 @@ import type { Processor } from '../model/processors.ts';
 import { parseMcpu, type TargetId } from '../model/target-id.ts';
 import { type Options, splitLists } from './flags.ts';
 
-export const LLVM_TARGET_FLAGS = {
-  mcpu: { value: 'TARGET', help: 'A processor, architecture or product: gfx90a:xnack+, rdna3, mi300x' },
-  mattr: { value: 'FEATURES', repeats: true, help: '+wavefrontsize64, +wavefrontsize32, +real-true16, -real-true16' },
-} as const;
-
-export const TARGET_FLAGS = {
-  ...LLVM_TARGET_FLAGS,
-  wave64: { help: 'Read all code as wave64' },
-} as const;
-
-type TargetOptions = Options<typeof TARGET_FLAGS>;
-
 /** The last four change nothing in an instruction's text or bytes, and build scripts pass them all the same. */
 const FEATURES = [
   'wavefrontsize64',
@@ -26,6 +14,26 @@ const FEATURES = [
   'cumode',
   'tgsplit',
 ] as const;
+
+export const LLVM_TARGET_FLAGS = {
+  mcpu: { value: 'TARGET', help: 'A processor, architecture or product: gfx90a:xnack+, rdna3, mi300x' },
+  mattr: {
+    value: 'FEATURES',
+    repeats: true,
+    choices: FEATURES.flatMap((name) => [`+${name}`, `-${name}`]),
+    help: '+wavefrontsize64, +wavefrontsize32, +real-true16, -real-true16',
+  },
+} as const;
+
+/** The triples that mean something of their own. Any other that starts with amdgcn is taken too. */
+export const TRIPLES = ['amdgcn', 'amdgcn-amd-amdhsa', 'amdgcn-amd-amdpal', 'amdgcn-mesa-mesa3d'];
+
+export const TARGET_FLAGS = {
+  ...LLVM_TARGET_FLAGS,
+  wave64: { help: 'Read all code as wave64' },
+} as const;
+
+type TargetOptions = Options<typeof TARGET_FLAGS>;
 
 export function readFeatures(options: TargetOptions): Partial<Record<(typeof FEATURES)[number], boolean>> {
   const settings = splitLists(options.mattr).map((setting) => {

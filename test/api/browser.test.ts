@@ -34,18 +34,25 @@ it('holds only the target that is imported', async () => {
   expect(page).toEqual({ result: 'v_mov_b32_e32 v0, 1.0', tables: ['gfx908'] });
 });
 
-it('decodes one target in fewer bytes than its unpacked table, with nothing for the bundler to warn of', async () => {
+it('decodes one target in half the bytes of its unpacked table, with nothing for the bundler to warn of', async () => {
   const contents = `
-    import { target } from 'gfxisa';
+    import { decode } from 'gfxisa';
     import 'gfxisa/targets/gfx908';
-    console.log(target('gfx908').decode([0xbf810000])[0].text);`;
+    console.log(decode('gfx908', [0xbf810000])[0].text);`;
   const options = { bundle: true, minify: true, tsconfigRaw: {}, write: false } as const;
   const { outputFiles, warnings } = await build({ ...options, stdin: { contents, resolveDir: '.' } });
   const [page] = outputFiles;
   expect(warnings).toEqual([]);
-  expect(page.contents.length).toBeLessThan(0.65 * statSync('dist/tables/gfx908.bin').size);
-  // A text from each of the assembler, the readers of YAML, XML and bundles, and the descriptions.
-  const marks = ['.endm', 'tag:yaml.org', 'CDATA', '__CLANG_OFFLOAD_BUNDLE__', 'fused multiply-add'];
+  expect(page.contents.length).toBeLessThan(0.5 * statSync('dist/tables/gfx908.bin').size);
+  // A text from each of the assembler, the readers of YAML, XML and bundles, the descriptions and `spec`.
+  const marks = [
+    '.endm',
+    'tag:yaml.org',
+    'CDATA',
+    '__CLANG_OFFLOAD_BUNDLE__',
+    'fused multiply-add',
+    'functionalGroups',
+  ];
   expect(marks.filter((mark) => page.text.includes(mark))).toEqual([]);
 });
 

@@ -18,6 +18,8 @@ it.each([
   ['gfxisa mc -mcpu=mi25', ['-mcpu=mi25', '-mcpu=mi250', '-mcpu=mi250x']],
   ['gfxisa mc -sh', ['-show-encoding']],
   ['gfxisa mc -filetype ', ['asm', 'obj', 'null']],
+  ['gfxisa mc -mattr=+w', ['-mattr=+wavefrontsize64', '-mattr=+wavefrontsize32']],
+  ['gfxisa disasm --mattr +xnack,-r', ['+xnack,-real-true16']],
   ['gfxisa syntax rdna3', ['rdna3', 'rdna3.5']],
   ['gfxisa spec e', ['export', 'errata']],
   ['gfxisa spec show gfx942 --enc', ['--encoding']],

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { deflateRawSync } from 'node:zlib';
 import { build, type OnLoadResult, type Plugin } from 'esbuild';
 import { PROCESSORS } from '../../src/model/processors.ts';
+import { toDeltas } from '../../src/model/table-deltas.ts';
 import type { Licences } from './licences.ts';
 import type { BuiltFile } from './publish.ts';
 
@@ -12,6 +13,7 @@ export const ENTRIES = { browser: 'src/api/browser.ts', index: 'src/node/index.t
  * top-level statement of a used one that it cannot prove harmless.
  */
 const CHUNK_ROOTS = {
+  'root-decode': 'src/api/decode.ts',
   'root-target': 'src/api/target.ts',
   'root-file': 'src/api/file.ts',
   'root-assemble': 'src/api/assemble.ts',
@@ -44,13 +46,17 @@ function generatedModules(tables: ReadonlyMap<string, Uint8Array>, descriptions:
     ],
   ]);
   for (const [name, bytes] of tables) {
-    modules.set(`gfxisa:bytes/${name}`, { contents: deflateRawSync(bytes, { level: 9 }), loader: 'binary' });
+    modules.set(`gfxisa:bytes/${name}`, {
+      contents: deflateRawSync(toDeltas(bytes), { level: 9, memLevel: 9 }),
+      loader: 'binary',
+    });
     modules.set(`gfxisa:table/${name}`, {
       contents: `
         import { inflateSync } from 'fflate';
         import bytes from 'gfxisa:bytes/${name}';
+        import { fromDeltas } from './src/model/table-deltas.ts';
         import { registerTable } from './src/model/tables.ts';
-        registerTable('${name}', inflateSync(bytes));`,
+        registerTable('${name}', fromDeltas(inflateSync(bytes)));`,
       resolveDir: '.',
     });
   }
