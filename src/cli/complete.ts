@@ -7,6 +7,9 @@ import { EXIT, type ExitStatus } from './messages.ts';
 /** As a command's first argument, asks it for its candidates. The words after its name follow, between blanks. */
 export const COMPLETE = '--complete=';
 
+/** The usual ones. Any other that starts with amdgcn is taken too. */
+const TRIPLES = ['amdgcn', 'amdgcn-amd-amdhsa', 'amdgcn-amd-amdpal', 'amdgcn-mesa-mesa3d'];
+
 export type Candidate = readonly [word: string, help: string];
 
 /** Prints those that the last word begins, each with a tab and its help. Given none, the shell offers files. */
@@ -50,6 +53,7 @@ function valuesAfter(flags: Flags, spelling: string, begun: string): Candidate[]
 /** `placeholder` is what --help calls a value: `TARGET`, `asm|obj|null`, `FILE`. */
 function valuesOf(placeholder: string): Candidate[] {
   if (/^[a-z]+$|\w\|\w/.test(placeholder)) return placeholder.split('|').map((word) => [word, '']);
+  if (placeholder === 'TRIPLE') return TRIPLES.map((triple) => [triple, '']);
   if (placeholder !== 'TARGET') return [];
   const targets = new Map<string, string>();
   for (const { name, architecture, products } of PROCESSORS) {

@@ -25,9 +25,6 @@ export const LLVM_TARGET_FLAGS = {
   },
 } as const;
 
-/** The triples that mean something of their own. Any other that starts with amdgcn is taken too. */
-export const TRIPLES = ['amdgcn', 'amdgcn-amd-amdhsa', 'amdgcn-amd-amdpal', 'amdgcn-mesa-mesa3d'];
-
 export const TARGET_FLAGS = {
   ...LLVM_TARGET_FLAGS,
   wave64: { help: 'Read all code as wave64' },
