@@ -56,3 +56,8 @@ export function sentence(text: string): string {
 export function entryOf<T>(table: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(table, key) ? table[key] : undefined;
 }
+
+/** It ends at a full stop before a capital or code. AMD's files sometimes leave out the space. */
+export function firstSentence(text: string): string {
+  return /^.*?\.(?= [A-Z`]|[A-Z][a-z]* [a-z]|$)/.exec(text)?.[0] ?? text;
+}

@@ -8,7 +8,7 @@ import { counted, factsFrom, type NamedValue, type PartMeaning, type Reading, se
 import { type ModifierEntry, modifierKey, numberRange } from './modifier-entries.ts';
 import { MODIFIER_WORDS, NUMBER_WORDS } from './modifier-words.ts';
 import { otherUseWords } from './other-uses.ts';
-import { parses } from './probe.ts';
+import { answerFor, parses } from './probe.ts';
 import { valueWords } from './value-words.ts';
 
 interface Offer {
@@ -224,8 +224,17 @@ export function entryText({ modifier, name }: ModifierEntry, words: Words): stri
         .find((one) => one.split(':')[0] === name) ?? '');
 }
 
+export function modifierSummary(entry: ModifierEntry, form: Form | undefined): string {
+  return MODIFIER_WORDS[modifierKey(entry, form)] ?? '';
+}
+
 /** Without a form, it is the commonest use of the name. */
 export function modifierMeaning(entry: ModifierEntry, name: string, form?: Form): PartMeaning {
+  const key = modifierKey(entry, form);
+  return answerFor(entry.modifier, `${entry.name} ${name} ${key}`, () => meaningOf(entry, name, form));
+}
+
+function meaningOf(entry: ModifierEntry, name: string, form: Form | undefined): PartMeaning {
   const { modifier } = entry;
   const key = modifierKey(entry, form);
   const { syntax, range, usual, values = [] } = MODIFIER_MEANINGS[modifier.spec.kind].offer(entry, key);
@@ -239,7 +248,7 @@ export function modifierMeaning(entry: ModifierEntry, name: string, form?: Form)
     name,
     role: entry.name,
     category: 'modifier',
-    summary: MODIFIER_WORDS[key] ?? '',
+    summary: modifierSummary(entry, form),
     syntax,
     facts,
     registers: [],

@@ -21,7 +21,7 @@ import {
   typeWords,
 } from './operand-words.ts';
 import { needsGds } from './other-uses.ts';
-import { parses, perPart, rangeOf } from './probe.ts';
+import { answerFor, parses, perPart, rangeOf } from './probe.ts';
 import { counterWords } from './register-words.ts';
 import { type OperandOffer, sourceOffer, sourceWords } from './source-meaning.ts';
 import { valueWords } from './value-words.ts';
@@ -224,7 +224,7 @@ export const OPERAND_MEANINGS: Readonly<Record<string, Kind>> = {
 };
 
 /** The second instruction of a pair has the roles of the first, with a `Y`. */
-export const plainRole = ({ spec }: Operand): string => spec.role.replace(/Y$/, '');
+export const plainRole = ({ spec }: Operand): string => (spec.role.endsWith('Y') ? spec.role.slice(0, -1) : spec.role);
 
 /** A swizzle, and what works only on the counters and barriers of GDS, have their data in the address field. */
 function isNoAddress(form: Form): boolean {
@@ -244,17 +244,14 @@ export function operandSummary(operand: Operand, form: Form | undefined): string
 const offerOf = /* @__PURE__ */ perPart((operand: Operand) => OPERAND_MEANINGS[operand.spec.kind].offer(operand));
 
 export function operandMeaning(operand: Operand, name: string, form?: Form): PartMeaning {
-  const { syntax, facts = {}, registers = [], values = [] } = offerOf(operand);
-  return {
-    name,
-    role: plainRole(operand),
-    category: 'operand',
-    summary: operandSummary(operand, form),
-    syntax,
-    facts: factsFrom(facts),
-    registers,
-    values,
-  };
+  const summary = operandSummary(operand, form);
+  const byName = answerFor(operand, summary, () => new Map<string, PartMeaning>());
+  if (!byName.has(name)) {
+    const { syntax, facts = {}, registers = [], values = [] } = offerOf(operand);
+    const role = plainRole(operand);
+    byName.set(name, { name, role, category: 'operand', summary, syntax, facts: factsFrom(facts), registers, values });
+  }
+  return byName.get(name) as PartMeaning;
 }
 
 export function operandReading(machine: Machine, form: Form, operand: Operand, words: Words): string {

@@ -28,6 +28,15 @@ export function perPart<Kind extends Part, T>(find: (part: Kind) => T): (part: K
   };
 }
 
+const answers = /* @__PURE__ */ perPart(() => new Map<string, unknown>());
+
+/** The one answer to a question about a part. Thousands of forms share a few hundred parts. */
+export function answerFor<T>(part: Part, question: string, find: () => T): T {
+  const known = answers(part);
+  if (!known.has(question)) known.set(question, find());
+  return known.get(question) as T;
+}
+
 /** For what follows from a part's description alone, and so is the same in all tables that have the part. */
 function perSpec<Kind extends Part, T>(find: (part: Kind) => T): (part: Kind) => T {
   const found = new Map<string, T>();

@@ -6,6 +6,7 @@ import { MAX_QUERY_LENGTH } from '../base/limits.ts';
 import { nearest } from '../base/nearest.ts';
 import type { Mode } from '../codec/machine.ts';
 import { hasDescriptions, searchInstructions } from '../describe/instructions.ts';
+import { firstSentence } from '../describe/meaning.ts';
 import { type Processor, processorNamed } from '../model/processors.ts';
 import { namesOf, type Speaker, shortList, speakersFor } from './audience.ts';
 import { explainInstruction, holdersOf, withoutSuffix } from './explain-instruction.ts';
@@ -17,8 +18,6 @@ import { mnemonicOf } from './rows.ts';
 const MOST_RESULTS = 20;
 const MOST_SUGGESTIONS = 12;
 const MOST_SLIPS = 3;
-
-export const firstSentence = (text: string): string => /^.*?\.(?= [A-Z`]|$)/.exec(text)?.[0] ?? text;
 
 function suggestionsFor(speakers: readonly Speaker[], word: string): string[] {
   // Neighbouring instruction sets have nearly the same names, so the last of each architecture stands for it.

@@ -162,9 +162,24 @@ export function allRows(machine: Machine): Row[] {
     .sort(({ syntax: a }, { syntax: b }) => order(a.encoding, b.encoding) || order(a.mnemonic, b.mnemonic));
 }
 
-/** What any of a place's forms takes. */
+/** Under the first of some meanings: each list that it has been joined in, with the result. */
+const unions = new WeakMap<PartMeaning, { meanings: readonly PartMeaning[]; union: PartMeaning }[]>();
+
+/** What any of a place's forms takes. Equal lists give the same object. */
 function joined(meanings: readonly PartMeaning[]): PartMeaning {
-  if (meanings.length === 1) return meanings[0];
+  const [first] = meanings;
+  if (meanings.length === 1) return first;
+  const known = unions.get(first) ?? [];
+  const same = known.find(
+    (one) => one.meanings.length === meanings.length && one.meanings.every((meaning, i) => meaning === meanings[i]),
+  );
+  if (same) return same.union;
+  const union = unionOf(meanings);
+  unions.set(first, [...known, { meanings, union }]);
+  return union;
+}
+
+function unionOf(meanings: readonly PartMeaning[]): PartMeaning {
   const takesNumber = meanings.some(({ syntax }) => syntax.includes('N'));
   const facts = groupsOf(
     meanings.flatMap((one) => one.facts).filter(({ text }) => text !== 'none' || !takesNumber),

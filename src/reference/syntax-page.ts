@@ -1,7 +1,9 @@
 // The syntax reference of one target as a document: its rows, and all that they link to.
-import { distinct, groupsOf } from '../base/group.ts';
+import { groupsOf } from '../base/group.ts';
 import type { Machine } from '../codec/machine.ts';
 import type { PartMeaning } from '../describe/meaning.ts';
+import { modifierSummary } from '../describe/modifier-meanings.ts';
+import { operandSummary } from '../describe/operand-meanings.ts';
 import { ENCODING_WORDS, SOURCE_WORDS, TAG_WORDS, typeWords } from '../describe/operand-words.ts';
 import { BANK_WORDS, registerWords } from '../describe/register-words.ts';
 import {
@@ -37,6 +39,7 @@ class Glossary {
   /** Labels are global in Sphinx, so those of different pages must differ. */
   readonly prefix: string;
   private readonly counts = new Map<string, number>();
+  private readonly ids = new Map<PartMeaning, string>();
 
   constructor(prefix: string) {
     this.prefix = prefix;
@@ -61,6 +64,8 @@ class Glossary {
   }
 
   private id(meaning: PartMeaning): string {
+    const known = this.ids.get(meaning);
+    if (known) return known;
     const key = JSON.stringify(meaning);
     let entry = this.entries.get(key);
     if (!entry) {
@@ -69,6 +74,7 @@ class Glossary {
       entry = { id: `${this.prefix}${meaning.name}-${number}`, meaning };
       this.entries.set(key, entry);
     }
+    this.ids.set(meaning, entry.id);
     return entry.id;
   }
 }
@@ -119,26 +125,31 @@ function titleOf(machine: Machine, base: Machine | undefined): string {
   return `Syntax of ${name}${base ? ` since ${base.processor.name}` : ''}: ${architecture.title}`;
 }
 
-/** A terminal has no links to follow, so it gets the rows and one line for each name in them. */
-function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boolean, prefix: string): Block[] {
-  const rows = rowsSince(machine, base);
-  const glossary = new Glossary(prefix);
-  const section = (title: string, blocks: readonly Block[]): Block[] =>
+/** Makes a section, or nothing if it has no blocks. */
+type Section = (title: string, blocks: readonly Block[]) => Block[];
+
+function sectionsUnder(prefix: string): Section {
+  return (title, blocks) =>
     blocks.length ? [heading(2, title, `${prefix}section-${title.toLowerCase().replaceAll(' ', '-')}`), ...blocks] : [];
-  const listings = groupsOf(rows, ({ syntax }) => syntax.encoding).flatMap((same) => {
-    const { encoding } = same[0].syntax;
-    return section(encoding, [
-      ...paragraph(ENCODING_WORDS[encoding]),
-      { kind: 'listing', rows: same.map((row) => glossary.row(formInfo(row))) },
-    ]);
-  });
-  const tagWords = (tag: string): string => TAG_WORDS[tag] ?? `Holds: ${typeWords(tag, machine.wave64)}.`;
-  const tags = [...glossary.tags].sort();
+}
+
+/** The title and the rows, with which every format begins. */
+function opening(
+  machine: Machine,
+  base: Machine | undefined,
+  rows: readonly Row[],
+  section: Section,
+  listed: (row: Row) => ListingRow,
+): Block[] {
   const { name, waveSizes } = machine.processor;
   const scope =
     base &&
     `Only what ${name} adds to ${base.processor.name}, or writes differently, is listed${rows.length ? '' : ': there is nothing'}.`;
-  const start = [
+  const listings = groupsOf(rows, ({ syntax }) => syntax.encoding).flatMap((same) => {
+    const { encoding } = same[0].syntax;
+    return section(encoding, [...paragraph(ENCODING_WORDS[encoding]), { kind: 'listing', rows: same.map(listed) }]);
+  });
+  return [
     heading(1, titleOf(machine, base)),
     ...paragraph(
       [scope, waveSizes.length > 1 && `Widths are those of wave${machine.wave64 ? 64 : 32}.`, INTRODUCTION]
@@ -148,27 +159,48 @@ function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boo
     ...listings,
     ...section('Dropped', paragraph(base && codes(droppedSince(machine, base)))),
   ];
-  if (!linked) {
-    const meanings = distinct(
-      [...glossary.entries.values()].map(({ meaning }) => meaning),
-      (one) => one.name + one.summary,
-    );
-    const lines = meanings.map((one) => [one.name, one.summary]).sort(([a], [b]) => Number(a > b) - Number(a < b));
-    const marks = tags.filter((tag) => tag in TAG_WORDS).map((tag) => [`:${tag}`, tagWords(tag)]);
-    const more = `\`gfxisa explain NAME --mcpu ${name}\` gives registers, constants, ranges and defaults.`;
-    return [
-      ...start,
-      ...section(
-        'Operands and modifiers',
-        rows.length ? [...table(['Name', 'Meaning'], [...lines, ...marks]), ...paragraph(more)] : [],
-      ),
-    ];
+}
+
+/** A terminal has no links to follow, so it gets the rows and one line for each name in them. */
+function plainDocument(machine: Machine, base: Machine | undefined): Block[] {
+  const rows = rowsSince(machine, base);
+  const section = sectionsUnder('');
+  const summaries = new Map<string, Set<string>>();
+  const tags = new Set<string>();
+  const note = (name: string, summary: string): void => {
+    summaries.set(name, (summaries.get(name) ?? new Set<string>()).add(summary));
+  };
+  for (const { operands, modifiers } of rows) {
+    for (const { name, uses, tags: own } of operands) {
+      note(name, operandSummary(uses[0].part, uses[0].form));
+      for (const tag of own) tags.add(tag);
+    }
+    for (const { name, uses } of modifiers) note(name, modifierSummary(uses[0].part, uses[0].form));
   }
+  const lines = [
+    ...[...summaries.keys()].sort().flatMap((name) => Array.from(summaries.get(name) ?? [], (text) => [name, text])),
+    ...[...tags].sort().flatMap((tag) => (tag in TAG_WORDS ? [[`:${tag}`, TAG_WORDS[tag]]] : [])),
+  ];
+  const more = `\`gfxisa explain NAME --mcpu ${machine.processor.name}\` gives registers, constants, ranges and defaults.`;
+  return [
+    ...opening(machine, base, rows, section, ({ syntax: { mnemonic, operands, modifiers } }) => [
+      [{ text: mnemonic }],
+      [{ text: operands.join(', ') }],
+      [{ text: modifiers.join(' ') }],
+    ]),
+    ...section('Operands and modifiers', rows.length ? [...table(['Name', 'Meaning'], lines), ...paragraph(more)] : []),
+  ];
+}
+
+function linkedDocument(machine: Machine, base: Machine | undefined, prefix: string): Block[] {
+  const rows = rowsSince(machine, base);
+  const section = sectionsUnder(prefix);
+  const glossary = new Glossary(prefix);
   const instructions = groupsOf(rows, ({ syntax }) => syntax.instruction).sort(([a], [b]) =>
     a.syntax.instruction < b.syntax.instruction ? -1 : 1,
   );
   return [
-    ...start,
+    ...opening(machine, base, rows, section, (row) => glossary.row(formInfo(row))),
     ...section('Registers and constants', registerBlocks(machine)),
     ...section(
       'Instructions',
@@ -178,7 +210,12 @@ function syntaxDocument(machine: Machine, base: Machine | undefined, linked: boo
     ...section('Modifiers', meaningsOf(glossary, 'modifier')),
     ...section(
       'Tags',
-      tags.flatMap((tag) => [heading(3, tag, glossary.tag(tag)), ...paragraph(tagWords(tag))]),
+      [...glossary.tags]
+        .sort()
+        .flatMap((tag) => [
+          heading(3, tag, glossary.tag(tag)),
+          ...paragraph(TAG_WORDS[tag] ?? `Holds: ${typeWords(tag, machine.wave64)}.`),
+        ]),
     ),
   ];
 }
@@ -196,6 +233,6 @@ export function syntaxPage(
 ): string {
   const prefix =
     format === 'rst' ? `${[machine, base].flatMap((one) => one?.processor.name ?? []).join('-since-')}-` : '';
-  const blocks = syntaxDocument(machine, base, format !== 'text', prefix);
+  const blocks = format === 'text' ? plainDocument(machine, base) : linkedDocument(machine, base, prefix);
   return format === 'html' ? sitePage(blocks, options.home) : render(blocks, format, options);
 }

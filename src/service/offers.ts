@@ -5,11 +5,11 @@ import { CompletionItemKind } from 'vscode-languageserver-types';
 import { distinct } from '../base/group.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import type { PartMeaning } from '../describe/meaning.ts';
+import { firstSentence } from '../describe/meaning.ts';
 import { banksOf, parses, registerText, widthOf } from '../describe/probe.ts';
 import { registerWords } from '../describe/register-words.ts';
 import { VGPRS_IN_BANK } from '../operands/register-file.ts';
 import { Source } from '../operands/source.ts';
-import { firstSentence } from '../reference/explain.ts';
 import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
 import { formInfo, mnemonicOf, mnemonicsOf, type Row, rowsOf } from '../reference/rows.ts';
 

@@ -2,9 +2,9 @@
 import type { ParameterInformation, Position, SignatureHelp, SignatureInformation } from 'vscode-languageserver-types';
 import type { Machine } from '../codec/machine.ts';
 import type { PartMeaning } from '../describe/meaning.ts';
+import { firstSentence } from '../describe/meaning.ts';
 import { COMMA, EQUALS } from '../lexer/tokens.ts';
 import type { Part } from '../operands/part.ts';
-import { firstSentence } from '../reference/explain.ts';
 import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
 import { formInfo, type Row } from '../reference/rows.ts';
 import type { Candidate } from '../syntax/candidate.ts';

@@ -13,6 +13,8 @@ export interface OperandRule {
    * passed over in an encoding that lacks one of the fields.
    */
   readonly when?: Readonly<Record<string, number | 'off'>>;
+  /** The only wave size that it holds for. */
+  readonly waveSize?: number;
   /** What its value is read as. */
   readonly as?: 'vector' | 'accumulator' | 'scalar' | 'source' | 'number' | 'off' | 'vcc';
   /** The field that holds its value. */
@@ -30,6 +32,8 @@ export interface OperandRule {
   readonly signs?: readonly [string, string];
   /** Whether the top bit of a 16-bit vector register's number selects the high half. */
   readonly halves?: boolean;
+  /** Its text and width are the built-in decoder's, wherever that knows the instruction. */
+  readonly builtIn?: boolean;
 }
 
 export interface KnownError {

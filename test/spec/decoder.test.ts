@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DecodeManager, diffSpecs, findErrata, IsaDecoder, Spec } from '../../src/api/spec.ts';
 import { target } from '../../src/api/target.ts';
-import type { SpecData } from '../../src/spec/data.ts';
+import { resolved, type SpecData } from '../../src/spec/data.ts';
 import { SpecModel } from '../../src/spec/model.ts';
 import { sampleOf } from '../support/sweeps.ts';
 import { smallSpec } from './small-spec.ts';
@@ -99,14 +99,44 @@ it.each([
   ['gfx900', 'buffer_load_dword v0, off, s[4:7], 1'],
   ['gfx90a', 'v_mfma_f32_4x4x1f32 a[0:3], v1, a2, a[4:7]'],
   ['gfx1030', 'v_add_co_ci_u32_e64 v0, s1, 0x1234, v2, vcc_lo'],
-])('reads the operands on %s of %s', (name, text) => {
-  const { operands } = new IsaDecoder(target(name).spec).decodeInstruction(target(name).encode(text));
+  ['gfx1030', 'image_load v[0:1], [v4, v2, v9], s[0:7]', 'dmask:0x3 dim:SQ_RSRC_IMG_3D'],
+  ['gfx1030', 'image_sample_d v0, v[4:9], s[0:7], s[8:11]', 'dmask:0x1 dim:SQ_RSRC_IMG_2D'],
+  ['gfx1030', 'image_msaa_load v0, v[4:6], s[0:7]', 'dmask:0x1 dim:SQ_RSRC_IMG_2D_MSAA'],
+  ['gfx1200', 'image_load v0, [v4, v7], s[0:7]', 'dmask:0x1 dim:SQ_RSRC_IMG_2D'],
+  ['gfx1030', 'exp mrt0, v1, v1, v2, v2', 'compr'],
+  ['gfx90a', 'global_atomic_add_f32 v[0:1], a2, off'],
+  ['gfx1250', 'flat_load_b32 v0, v1, s[2:3]'],
+])('reads the operands on %s of %s', (name, text, modifiers = '') => {
+  const { operands } = new IsaDecoder(target(name).spec).decodeInstruction(target(name).encode(`${text} ${modifiers}`));
   expect(
     operands
-      .filter(({ implicit }) => !implicit)
+      .filter(({ implicit, written, width }) => !implicit && !(written && width === 0))
       .map((operand) => operand.text)
       .join(', '),
   ).toBe(text.replace(/^\S+ /, ''));
+});
+
+it('sees no destination in a load to LDS', () => {
+  const gfx908 = target('gfx908');
+  const [data] = new IsaDecoder(gfx908.spec).decodeInstruction(
+    gfx908.encode('buffer_load_dword off, s[0:3], s4 lds'),
+  ).operands;
+  expect(data).toMatchObject({ text: 'off', width: 0 });
+});
+
+it('reads the first source of DPP from its own field, where a file names the one that selects DPP', () => {
+  const gfx1100 = target('gfx1100');
+  const { data } = gfx1100.spec;
+  const instructions = data.instructions.map((one) => ({
+    ...one,
+    encodings: one.encodings.map((form) => ({
+      ...form,
+      operands: resolved(form.operands).map((each) => (each.field === 'VSRC0' ? { ...each, field: 'SRC0' } : each)),
+    })),
+  }));
+  const decoder = new IsaDecoder(new SpecModel({ ...data, instructions }));
+  for (const text of ['v_add_f32_dpp v0, v7, v2 row_shr:1', 'v_add_f32_e64_dpp v0, v7, v2 dpp8:[0,1,2,3,4,5,6,7]'])
+    expect(decoder.decodeInstruction(gfx1100.encode(text)).operands[1].text).toBe('v7');
 });
 
 describe("a file with AMD's errors", () => {

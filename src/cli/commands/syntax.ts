@@ -14,7 +14,7 @@ import { type PageOptions, syntaxPage } from '../../reference/syntax-page.ts';
 import { defineCommand } from '../command.ts';
 import { EXIT } from '../messages.ts';
 import { terminalText } from '../terminal-text.ts';
-import { shortenWarmUp } from '../warm-up.ts';
+import { expectManyRecords } from '../warm-up.ts';
 
 const EXTENSIONS: Readonly<Record<Format | 'json', string>> = {
   text: '.txt',
@@ -40,7 +40,7 @@ to its meaning. With -o and a name that has no extension, it writes a folder wit
   examples: ['gfx942', 'gfx908 --since gfx9 --format rst', 'rdna4 -o rdna4.html', 'all --format html -o site'],
 
   run(options, operands, output) {
-    shortenWarmUp();
+    expectManyRecords();
     const names = [...operands, ...(options.mcpu === undefined ? [] : [options.mcpu])];
     if (names.length === 0) throw new UsageError('give a target, such as gfx942, or all');
     const processors = distinct(

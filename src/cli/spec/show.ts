@@ -1,7 +1,8 @@
 import { InputError, UsageError } from '../../base/errors.ts';
 import { nearest } from '../../base/nearest.ts';
 import { safeJson } from '../../base/safe-text.ts';
-import { signatureText } from '../../spec/compare/signature.ts';
+import { firstSentence } from '../../describe/meaning.ts';
+import { flagsText, signatureText } from '../../spec/compare/signature.ts';
 import { expressionText } from '../../spec/conditions.ts';
 import type { DataFormat, SpecField } from '../../spec/data.ts';
 import type { FunctionalGroup, OperandType, SpecEncoding, SpecInstruction, SpecModel } from '../../spec/model.ts';
@@ -24,11 +25,9 @@ interface Part<T extends Item> {
   details(item: T): string;
 }
 
+const LONGEST_CELL = 100;
+
 const section = (rows: Cell[][]): string => (rows.length > 1 ? `\n${table(rows, '  ')}` : '');
-const firstSentence = (text: string): string =>
-  plain(text)
-    .replace(/(?<=\.)\s*[A-Z].*/, '')
-    .slice(0, 100);
 const namesOf = (items: readonly Item[]): string => items.map(({ name }) => name).join(' ');
 const facts = (rows: Cell[][]): string =>
   table(
@@ -55,12 +54,7 @@ const INSTRUCTIONS: Part<SpecInstruction> = {
     facts([
       ['aliases', aliases.join(' ')],
       ['group', [data.group, ...data.subgroups].join(' ')],
-      [
-        'flags',
-        Object.entries(flags)
-          .flatMap(([flag, isSet]) => (isSet ? flag : []))
-          .join(' '),
-      ],
+      ['flags', flagsText(flags)],
     ]) +
     section([
       ['encoding', 'condition', 'opcode', 'operands'],
@@ -149,7 +143,11 @@ function describe(part: Part<Item>, items: readonly Item[]): string {
       /\n\s*\n\s*\n/g,
       '\n\n',
     );
-  const rows = items.map((item) => [item.name, ...part.row(item), firstSentence(item.description)]);
+  const rows = items.map((item) => [
+    item.name,
+    ...part.row(item),
+    firstSentence(plain(item.description)).slice(0, LONGEST_CELL),
+  ]);
   return table([['name', ...part.columns, 'description'], ...rows]);
 }
 

@@ -1,7 +1,7 @@
 // What changed from one specification to another, instruction by instruction.
 import { architectureKey } from '../architectures.ts';
 import type { SpecInstruction, SpecModel } from '../model.ts';
-import { accessText, signatureText } from './signature.ts';
+import { accessText, flagsText, signatureText } from './signature.ts';
 
 export interface SpecChange {
   readonly kind: 'added' | 'removed' | 'renamed' | 'renumbered' | 'changed';
@@ -98,14 +98,7 @@ function changesIn(old: SpecInstruction, now: SpecInstruction, isSameArchitectur
       'operands',
     );
   }
-  note(
-    'changed',
-    ({ flags }) =>
-      Object.entries(flags)
-        .flatMap(([flag, isSet]) => (isSet ? flag : []))
-        .join(' '),
-    'flags',
-  );
+  note('changed', ({ flags }) => flagsText(flags), 'flags');
   if (isSameArchitecture) {
     note('changed', ({ data }) => [data.group, ...data.subgroups].join(' '), 'group');
     note('changed', ({ description }) => description, 'description');

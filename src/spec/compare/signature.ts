@@ -1,3 +1,4 @@
+import type { InstructionFlags } from '../data.ts';
 import type { InstructionEncoding, SpecOperand } from '../model.ts';
 
 export function accessText({ read, written }: Pick<SpecOperand, 'read' | 'written'>): string {
@@ -12,4 +13,11 @@ export function signatureText({ operands }: InstructionEncoding): string {
     return implicit ? `[${text}]` : `${text}:${formatName.replace(/^FMT_(NUM_)?/, '')}`;
   });
   return texts.join(', ');
+}
+
+/** The names of those that are set. */
+export function flagsText(flags: InstructionFlags): string {
+  return Object.entries(flags)
+    .flatMap(([flag, isSet]) => (isSet ? flag : []))
+    .join(' ');
 }

@@ -1,19 +1,9 @@
+import { distinct } from '../../base/group.ts';
 import { hex32 } from '../../base/hex.ts';
-import {
-  fieldWidth,
-  MAX_WORDS,
-  newWords,
-  readField,
-  signExtend,
-  sliceField,
-  type Words,
-  wordTexts,
-} from '../../model/bits.ts';
+import { fieldWidth, newWords, readField, signExtend, sliceField, type Words, wordTexts } from '../../model/bits.ts';
 import type { FlowKind } from '../../model/specs.ts';
-import type { Instruction } from '../../syntax/instruction.ts';
 import type { FieldInfo, Flow } from '../../syntax/records.ts';
 import type { SpecField } from '../data.ts';
-import { builtInRecord } from './built-in.ts';
 import type { DecodedForm } from './form.ts';
 import { bitsOf } from './layout.ts';
 import type { BranchInfo, BranchTarget, SpecModifierInfo, SpecOperandInfo } from './records.ts';
@@ -25,8 +15,6 @@ const JSON_FIELDS = [
   ['encodingDescription', 'layout', 'groupDescription', 'subgroups', 'branch', 'branchTarget'],
   ['isProgramTerminator', 'isImmediatelyExecuted'],
 ] as const;
-/** The words of the record that is being read. */
-const current = /* @__PURE__ */ newWords();
 
 function valueIn(words: Words, field: SpecField): number {
   const bits = bitsOf(field);
@@ -34,20 +22,27 @@ function valueIn(words: Words, field: SpecField): number {
   return part(0) + 2 ** 32 * part(32);
 }
 
-/** The single registers in an operand's text. */
-function registersIn({ text, width }: SpecOperandInfo): string[] {
-  const name = text.replace(/^[-|]+|(\.h)?\|?$/g, '');
-  const [, bank, first, last] = /^(s|v|a|ttmp)\[?(\d+)(?::(\d+)\])?$/.exec(name) ?? [];
-  if (bank)
-    return Array.from({ length: Number(last ?? first) - Number(first) + 1 }, (_, i) => bank + (Number(first) + i));
-  if (/^(vcc|exec|flat_scratch|xnack_mask)$/.test(name))
-    return width > 32 ? [`${name}_lo`, `${name}_hi`] : [`${name}_lo`];
-  return /^(src_)?scc$/.test(name) ? ['scc'] : /^m0$|_(lo|hi)$/.test(name) ? [name] : [];
+/** For an instruction that was asked for by name. */
+function operandsByField({ operands }: DecodedForm): SpecOperandInfo[] {
+  return operands.map((reader) => {
+    const info = reader.read(newWords());
+    return info.field === null ? info : { ...info, text: info.field.toLowerCase(), width: reader.operand.bits };
+  });
+}
+
+function registersAt(form: DecodedForm, code: Int32Array, offset: number, list: 'reads' | 'writes'): readonly string[] {
+  const builtIn = form.builtInAt(code, offset);
+  if (builtIn) return form.isSecond ? (builtIn.pair?.[list] ?? []) : builtIn[list];
+  if (offset + form.size > 4 * code.length) return [];
+  const words = form.wordsAt(code, offset);
+  const readers = [...form.operands, ...(form.second?.operands ?? [])];
+  return distinct(readers.flatMap((reader) => reader.registers(words, list === 'reads' ? 'read' : 'written')));
 }
 
 /**
  * An instruction as a specification describes it. AMD's files say nothing of syntax and little of implied registers,
  * so `text`, `reads`, `writes`, `indirect` and `flow` are the built-in decoder's wherever that knows the instruction.
+ * It has no private methods, as they would make each of a stream's many records larger.
  */
 export class InstructionInfo {
   /** Bytes from the start of the code. */
@@ -99,7 +94,7 @@ export class InstructionInfo {
   }
 
   get fields(): FieldInfo[] {
-    const words = this.#words();
+    const words = this.#form.wordsAt(this.#code, this.offset);
     const isPresent = ({ ranges }: SpecField): boolean => ranges.every(({ offset }) => offset < 8 * this.size);
     return (this.#form.encoding?.fields ?? []).filter(isPresent).map((field) => ({
       name: field.name,
@@ -118,17 +113,15 @@ export class InstructionInfo {
 
   /** In the specification's order, implicit ones too. Without words, an operand's text is the name of its field. */
   get operands(): SpecOperandInfo[] {
-    const readers = this.#form.operands;
-    if (this.offset + this.#form.size > 4 * this.#code.length) return this.#operandsWithoutWords();
-    const words = this.#words();
-    const operands: SpecOperandInfo[] = new Array(readers.length);
-    for (let i = 0; i < readers.length; i++) operands[i] = readers[i].read(words);
-    return operands;
+    const form = this.#form;
+    const code = this.#code;
+    if (this.offset + form.size <= 4 * code.length) return form.operandsAt(code, this.offset);
+    return code.length === 0 ? operandsByField(form) : [];
   }
 
   get modifiers(): SpecModifierInfo[] {
     if (this.size < this.#form.size) return [];
-    const words = this.#words();
+    const words = this.#form.wordsAt(this.#code, this.offset);
     return this.#form.modifierFields().flatMap((field) => {
       const [name, value] = [field.name, valueIn(words, field)];
       const text = name.toLowerCase() + (fieldWidth(bitsOf(field)) > 1 ? `:${value}` : '');
@@ -137,8 +130,8 @@ export class InstructionInfo {
   }
 
   get text(): string {
-    const builtIn = this.#builtIn();
-    if (builtIn) return this.#isSecondHalf() ? (builtIn.pair?.text ?? '') : builtIn.text;
+    const builtIn = this.#form.builtInAt(this.#code, this.offset);
+    if (builtIn) return this.#form.isSecond ? (builtIn.pair?.text ?? '') : builtIn.text;
     if (this.problem !== null) return `.long ${this.words.map((word) => `0x${word.toLowerCase()}`).join(', ')}`;
     const operands = this.operands
       .filter(({ implicit, written, width }) => !implicit && !(written && width === 0))
@@ -149,15 +142,15 @@ export class InstructionInfo {
   }
 
   get reads(): readonly string[] {
-    return this.#registers('reads', 'read');
+    return registersAt(this.#form, this.#code, this.offset, 'reads');
   }
 
   get writes(): readonly string[] {
-    return this.#registers('writes', 'written');
+    return registersAt(this.#form, this.#code, this.offset, 'writes');
   }
 
   get indirect(): boolean {
-    return this.#builtIn()?.indirect ?? false;
+    return this.#form.builtInAt(this.#code, this.offset)?.indirect ?? false;
   }
 
   /** AMD's functional group: `SALU`, `VMEM`, `WAVE_CONTROL`. */
@@ -186,7 +179,10 @@ export class InstructionInfo {
     const flags = this.#form.instruction?.flags;
     const label = this.#form.operands.find(({ operand }) => operand.typeName === LABEL_TYPE);
     if (!flags || !(flags.isBranch || label)) return null;
-    const offset = label && this.size > 0 ? signExtend(label.value(this.#words()), label.operand.bits) : null;
+    const offset =
+      label && this.size > 0
+        ? signExtend(label.value(this.#form.wordsAt(this.#code, this.offset)), label.operand.bits)
+        : null;
     const { isConditionalBranch: isConditional, isIndirectBranch: isIndirect } = flags;
     return { isConditional, isIndirect, offset };
   }
@@ -197,7 +193,7 @@ export class InstructionInfo {
     if (!branch) return { kind: this.isProgramTerminator ? 'end' : 'next', target };
     const savesAddress = this.#form.operands.some(({ operand }) => operand.written && !operand.implicit);
     const kind: FlowKind = branch.isConditional ? 'conditional' : savesAddress ? 'call' : 'branch';
-    return { kind: this.#builtIn()?.flow.kind ?? kind, target };
+    return { kind: this.#form.builtInAt(this.#code, this.offset)?.flow.kind ?? kind, target };
   }
 
   /** The second half of a dual-issue instruction. It has the same words, and its registers are among the whole's. */
@@ -215,50 +211,13 @@ export class InstructionInfo {
       return `the code ends after ${this.size} of this ${encoding.name} instruction's ${size} bytes`;
     if (choice.forms.length > 0) return null;
     if (name) return `${architecture} does not list ${name} in ${encoding.name} with these operands`;
-    const opcodes = choice.layout.opcodes.map((field) => hex32(readField(this.#words(), field)));
+    const opcodes = choice.layout.opcodes.map((field) =>
+      hex32(readField(this.#form.wordsAt(this.#code, this.offset), field)),
+    );
     return `${encoding.name} has no opcode ${opcodes.join(' with ')} in ${architecture}`;
   }
 
   toJSON(): Record<string, unknown> {
     return Object.fromEntries(JSON_FIELDS.flat().map((name) => [name, this[name]]));
-  }
-
-  #words(): Words {
-    const code = this.#code;
-    const first = this.offset >> 2;
-    const count = Math.min(this.#form.size >> 2, code.length - first);
-    for (let i = 0; i < MAX_WORDS; i++) current[i] = i < count ? code[first + i] : 0;
-    return current;
-  }
-
-  #operandsWithoutWords(): SpecOperandInfo[] {
-    return (this.#code.length > 0 ? [] : this.#form.operands).map((reader) => {
-      const info = reader.read(newWords());
-      return info.field === null ? info : { ...info, text: info.field.toLowerCase(), width: reader.operand.bits };
-    });
-  }
-
-  #isSecondHalf(): boolean {
-    return this.#form.choice.forms.length > 1 && !this.#form.second;
-  }
-
-  #registers(list: 'reads' | 'writes', access: 'read' | 'written'): readonly string[] {
-    const builtIn = this.#builtIn();
-    if (builtIn) return this.#isSecondHalf() ? (builtIn.pair?.[list] ?? []) : builtIn[list];
-    const operands = this.size === 0 ? [] : [...this.operands, ...(this.pair?.operands ?? [])];
-    return [...new Set(operands.filter((operand) => operand[access]).flatMap(registersIn))];
-  }
-
-  /** The built-in decoder's record, if that has the same instruction at the same length. */
-  #builtIn(): Instruction | undefined {
-    const { context, choice, size } = this.#form;
-    const instruction = choice.forms[0]?.instruction ?? choice.instruction;
-    if (!instruction || this.size < size) return undefined;
-    for (const machine of context.machines()) {
-      const record = builtInRecord(machine, this.#words());
-      const isSame = record.name === instruction.name || record.aliases.includes(instruction.name);
-      if (isSame && record.size === size && !record.text.startsWith('.long')) return record;
-    }
-    return undefined;
   }
 }

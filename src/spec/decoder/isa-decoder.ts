@@ -107,12 +107,15 @@ export class IsaDecoder {
   decodeInstructionStream(words: WordStream): InstructionInfo[] {
     const code = copyWords(words);
     const matcher = this.#matcher;
-    const records: InstructionInfo[] = [];
+    // Made once at its greatest length: growing it would copy it many times.
+    const records: InstructionInfo[] = new Array(code.length);
+    let count = 0;
     for (let at = 0, end = code.length; at < end; ) {
       const row = matcher.find(code[at], at + 1 < end ? code[at + 1] : 0, at + 2 < end ? code[at + 2] : 0);
-      records.push(new InstructionInfo(matcher.formOf(row) as DecodedForm, code, 4 * at));
+      records[count++] = new InstructionInfo(matcher.formOf(row) as DecodedForm, code, 4 * at);
       at += matcher.rows[row + ROW_SIZE] >> 2;
     }
+    records.length = count;
     return records;
   }
 

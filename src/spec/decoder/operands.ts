@@ -1,14 +1,15 @@
 // The text of an operand, from its type's predefined values and the rules of the list of known errors.
 import { hex32, hexDigits } from '../../base/hex.ts';
-import { countBits, type Field, fieldWidth, MAX_WORDS, readField, sliceField, type Words } from '../../model/bits.ts';
+import { countBits, type Field, MAX_WORDS, patternOf, readField, sliceField, type Words } from '../../model/bits.ts';
 import { LITERAL } from '../../operands/register-file.ts';
 import { numberText } from '../../operands/simple-operands.ts';
 import { withModifiers } from '../../operands/source-text.ts';
 import type { SpecField } from '../data.ts';
 import { fits, type OperandRule } from '../known-errors.ts';
-import type { InstructionEncoding, OperandType, SpecEncoding, SpecModel, SpecOperand } from '../model.ts';
+import type { InstructionEncoding, SpecEncoding, SpecModel, SpecOperand } from '../model.ts';
 import { bitsOf, type Layout, withPadding } from './layout.ts';
 import type { SpecOperandInfo } from './records.ts';
+import { constant, partsText, type Spelling, spell } from './spelling.ts';
 
 /** What all operands of one decoder share. */
 export interface OperandContext {
@@ -19,13 +20,14 @@ export interface OperandContext {
   readonly readers: Map<string, OperandReader>;
 }
 
-/** The most bits that a kept text may depend on, and how many of them choose its slot. */
-const [KEY_BITS, SLOT_BITS] = [30, 10];
+/** The most bits of a slot's number among the results that a reader keeps. */
+const SLOT_BITS = 10;
+/** Results are kept under the bits of this many words. */
+const KEY_WORDS = 3;
 /** Types that name every register and constant, for a value that an operand's own type lacks. */
 const WIDEST_TYPE = 'OPR_SRC';
 /** Before `null` existed, this stood for no scalar base. */
 const NO_BASE = 127;
-const HIGH_HALF = 128;
 const MASK_FORMAT = 'FMT_NUM_M64';
 
 /** A field, or one bit of it as in `ACC.1`. Empty if the encoding has none. */
@@ -35,26 +37,9 @@ function fieldNamed(encoding: SpecEncoding, name = ''): Field {
   return bit === undefined ? bits : sliceField(bits, Number(bit));
 }
 
-/** `s4` as `s[4:5]`, `vcc_lo` as `vcc`, and the other way round for a mask of 32 lanes. */
-function widened(given: string, bits: number): string {
-  const name = given.toLowerCase();
-  const [, bank, number] = /^(s|v|a|acc|ttmp)(\d+)$/.exec(name) ?? [];
-  if (bank) {
-    const prefix = bank === 'acc' ? 'a' : bank;
-    return bits > 32 ? `${prefix}[${number}:${Number(number) + Math.ceil(bits / 32) - 1}]` : prefix + number;
-  }
-  if (name === 'vcc' || name === 'exec') return bits === 32 ? `${name}_lo` : name;
-  return bits > 32 ? name.replace(/_(lo|all)$/, '') : name;
-}
-
-/** `{ID:hw_reg_mode OFFSET:0 SIZE:31}`. */
-function partsText({ fields }: OperandType, value: number): string {
-  const parts = fields.map((field) => {
-    const part = readField(Int32Array.of(value), bitsOf(field));
-    return `${field.name}:${field.predefinedValues?.find((named) => named.value === part)?.name ?? part}`;
-  });
-  return `{${parts.join(' ')}}`;
-}
+/** Its high bits depend on all of the words'. */
+const slotOf = (a: number, b: number, c: number): number =>
+  Math.imul(a ^ (a >>> 15), 0x9e3779b1) + Math.imul(b ^ (b >>> 15), 0x85ebca6b) + Math.imul(c, 0xc2b2ae35);
 
 /** Reads one operand. Equal operands of different instructions share a reader, and so their texts. */
 export class OperandReader {
@@ -68,10 +53,15 @@ export class OperandReader {
   readonly #literal: Field;
   readonly #neg: Field;
   readonly #abs: Field;
-  /** All that its text depends on, apart from a literal. Undefined if that is too much to keep texts for. */
-  readonly #key: Field | undefined;
-  readonly #keptKeys: Int32Array;
-  readonly #kept: SpecOperandInfo[];
+  /** The bits that its text depends on, apart from a literal that its value may ask for. */
+  readonly #mask0: number;
+  readonly #mask1: number;
+  readonly #mask2: number;
+  /** Whether those are all, so that results can be kept. */
+  readonly #keeps: boolean;
+  readonly #shift: number;
+  readonly #keys: Int32Array;
+  readonly #kept: (SpecOperandInfo | undefined)[];
   #usedLiteral = false;
 
   /** `source` is its number among the instruction's sources. */
@@ -105,39 +95,56 @@ export class OperandReader {
       opposite ? `${opposite}.0` : '',
       channels ?? '',
     ]);
-    const key = [
-      bitsOf(this.#field),
-      this.#neg,
-      this.#abs,
-      ...[...new Set(others)].map((name) => fieldNamed(encoding, name)),
-    ].flat();
-    this.#key = fieldWidth(key) <= KEY_BITS ? key : undefined;
-    this.#keptKeys = new Int32Array(1 << Math.min(fieldWidth(key), SLOT_BITS)).fill(-1);
-    this.#kept = new Array(this.#keptKeys.length);
+    const fields = [bitsOf(this.#field), this.#neg, this.#abs, ...others.map((name) => fieldNamed(encoding, name))];
+    const { mask } = patternOf(fields.map((field) => [field, 0]));
+    const slotBits = Math.min(SLOT_BITS, 1 + countBits(mask[0]) + countBits(mask[1]) + countBits(mask[2]));
+    [this.#mask0, this.#mask1, this.#mask2] = mask;
+    this.#keeps = !mask.slice(KEY_WORDS).some(Boolean);
+    this.#shift = 32 - slotBits;
+    this.#keys = new Int32Array(KEY_WORDS << slotBits);
+    this.#kept = new Array(1 << slotBits).fill(undefined);
     this.fieldNames = [this.#field?.name ?? '', ...signs.map((name) => name.split('.')[0])];
+  }
+
+  /** Whether only the built-in decoder can tell its registers. */
+  get needsBuiltIn(): boolean {
+    return this.#rules.some(({ builtIn }) => builtIn);
   }
 
   value(words: Words): number {
     return readField(words, bitsOf(this.#field));
   }
 
-  read(words: Words): SpecOperandInfo {
-    if (this.#key === undefined) return this.#compute(words);
-    const key = readField(words, this.#key);
-    const slot = (key ^ (key >>> (SLOT_BITS - 1))) & (this.#kept.length - 1);
-    return this.#keptKeys[slot] === key ? this.#kept[slot] : this.#keep(slot, key, words);
+  /** What it has read before from an instruction that begins with these words, if it has kept that. */
+  recall(first: number, second: number, third: number): SpecOperandInfo | undefined {
+    const a = first & this.#mask0;
+    const b = second & this.#mask1;
+    const c = third & this.#mask2;
+    const slot = slotOf(a, b, c) >>> this.#shift;
+    const keys = this.#keys;
+    const at = KEY_WORDS * slot;
+    return keys[at] === a && keys[at + 1] === b && keys[at + 2] === c ? this.#kept[slot] : undefined;
   }
 
-  #keep(slot: number, key: number, words: Words): SpecOperandInfo {
+  read(words: Words): SpecOperandInfo {
     this.#usedLiteral = false;
-    const info = this.#compute(words);
-    if (this.#usedLiteral) return info;
-    this.#keptKeys[slot] = key;
-    this.#kept[slot] = Object.freeze(info);
+    const info = Object.freeze(this.#compute(words).info);
+    if (this.#keeps && !this.#usedLiteral) {
+      const [a, b, c] = [words[0] & this.#mask0, words[1] & this.#mask1, words[2] & this.#mask2];
+      const slot = slotOf(a, b, c) >>> this.#shift;
+      this.#keys.set([a, b, c], KEY_WORDS * slot);
+      this.#kept[slot] = info;
+    }
     return info;
   }
 
-  #compute(words: Words): SpecOperandInfo {
+  /** The single registers that it reads or writes. */
+  registers(words: Words, access: 'read' | 'written'): readonly string[] {
+    const { info, registers } = this.#compute(words);
+    return info[access] ? registers : [];
+  }
+
+  #compute(words: Words): { info: SpecOperandInfo; registers: readonly string[] } {
     const { fieldName: field, typeName: type, formatName: format, written, implicit } = this.operand;
     const { waveSize } = this.#context;
     let { bits, read } = this.operand;
@@ -152,34 +159,36 @@ export class OperandReader {
         )
       )
         continue;
-      readAs = rule.as ?? readAs;
+      // An operand that is not used has no bank.
+      if (readAs !== 'off' || rule.as !== 'accumulator') readAs = rule.as ?? readAs;
       read = rule.read ?? read;
       if (rule.from) value = valueIn(rule.from);
       if (rule.opposite) value = (value ?? 0) | (~valueIn(rule.opposite) & 1);
       bits = rule.channels ? 32 * (countBits(valueIn(rule.channels)) || 1) : (rule.bits ?? bits);
       if (rule.times || rule.plus) bits = 32 * (Math.ceil((bits / 32) * (rule.times ?? 1)) + (rule.plus ?? 0));
     }
-    let text = this.#textOf(value, readAs, bits, words);
-    if (bits === 16 && this.#rules.some(({ halves }) => halves)) {
-      text = text.replace(/^v(\d+)$/, (whole, number) => (number < HIGH_HALF ? whole : `v${number - HIGH_HALF}.h`));
-    }
+    const { text: bare, registers } = this.#spelling(value, readAs, bits, words);
     const [neg, abs] = [readField(words, this.#neg), readField(words, this.#abs)];
-    if (neg || abs) text = withModifiers(text, /^[-\d]/.test(text), neg !== 0, abs !== 0, false);
-    return { text, field, type, format, width: readAs === 'off' ? 0 : bits, read, written, implicit };
+    const text = withModifiers(bare, /^[-\d]/.test(bare), neg !== 0, abs !== 0, false);
+    return {
+      info: { text, field, type, format, width: readAs === 'off' ? 0 : bits, read, written, implicit },
+      registers,
+    };
   }
 
   #meansOff(code: number): boolean {
     return code === NO_BASE || this.#context.spec.operandType(WIDEST_TYPE)?.nameOf(code)?.toLowerCase() === 'null';
   }
 
-  #textOf(value: number | undefined, readAs: OperandRule['as'], bits: number, words: Words): string {
+  #spelling(value: number | undefined, readAs: OperandRule['as'], bits: number, words: Words): Spelling {
     const { type, typeName } = this.operand;
-    if (readAs === 'off' || readAs === 'vcc') return widened(readAs, bits);
-    if (value === undefined) return widened(type?.predefinedValues[0]?.name.replace(/^src_/i, '') ?? typeName, bits);
-    if (readAs === 'number') return hex32(value);
-    if (readAs === 'vector') return widened(`v${value & 0xff}`, bits);
+    const halves = this.#rules.some((rule) => rule.halves);
+    if (readAs === 'off' || readAs === 'vcc') return spell(readAs, bits);
+    if (value === undefined) return spell(type?.predefinedValues[0]?.name.replace(/^src_/i, '') ?? typeName, bits);
+    if (readAs === 'number') return constant(hex32(value));
+    if (readAs === 'vector') return spell(`v${value & 0xff}`, bits, halves);
     if (this.#literal.length > 0 && this.#field?.ranges[0]?.offset === this.#literal[0])
-      return this.#literalText(words);
+      return constant(this.#literalText(words));
     const widest = this.#context.spec.operandType(WIDEST_TYPE);
     let name = (readAs === 'scalar' || readAs === 'source' ? widest : type)?.nameOf(
       readAs === 'scalar' ? value & 0xff : value,
@@ -187,15 +196,17 @@ export class OperandReader {
     // The values of accumulators have bits that the field lacks.
     name ??= /ACCVGPR$/.test(typeName) ? `a${value & 0xff}` : undefined;
     if (name === undefined && type?.isPartitioned)
-      return type.fields.length > 1 ? partsText(type, value) : numberText(value, 'small');
+      return constant(type.fields.length > 1 ? partsText(type, value) : numberText(value, 'small'));
     if (name === undefined && /SRC|REG|DST|GPR|EXEC|VCC/.test(typeName)) name = widest?.nameOf(value);
-    if (name === undefined) return numberText(value, 'small');
-    if (value === LITERAL && /literal$/i.test(name) && this.#literal.length > 0) return this.#literalText(words);
-    return widened(readAs === 'accumulator' ? name.replace(/^v(?=\d)/i, 'a') : name, bits);
+    if (name === undefined) return constant(numberText(value, 'small'));
+    if (value === LITERAL && /literal$/i.test(name) && this.#literal.length > 0) {
+      this.#usedLiteral = true;
+      return constant(this.#literalText(words));
+    }
+    return spell(readAs === 'accumulator' ? name.replace(/^v(?=\d)/i, 'a') : name, bits, halves);
   }
 
   #literalText(words: Words): string {
-    this.#usedLiteral = true;
     const low = words[this.#literal[0] >> 5];
     const high = this.#literal.length > 2 && this.#literal[2] < 32 * MAX_WORDS ? words[this.#literal[2] >> 5] : 0;
     return high ? hex32(high) + hexDigits(low >>> 0, 8) : hex32(low);
@@ -215,6 +226,7 @@ export function readersOf(context: OperandContext, layout: Layout, form: Instruc
     const rules = context.rules.filter(
       (rule) =>
         fits(name, rule.field) &&
+        (rule.waveSize ?? context.waveSize) === context.waveSize &&
         fits(encoding.name, rule.encodings) &&
         fits(form.instruction.name, rule.instructions) &&
         Object.keys(rule.when ?? {}).every((tested) => fieldNamed(encoding, tested).length > 0),

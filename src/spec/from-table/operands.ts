@@ -61,7 +61,7 @@ export class OperandCatalogue {
     const isConstant = field === undefined && literalPatternOf(operand) !== undefined;
     if (field === undefined && !isConstant && !(operand instanceof Vcc)) return [];
     // These are other ways to write a modifier, or nothing.
-    if (operand instanceof EarlyFormat || operand.has('quiet')) return [];
+    if (operand instanceof EarlyFormat || (operand.has('quiet') && !(operand instanceof Source))) return [];
     const constantBits = literalPatternOf(operand, 2) ? 64 : 32;
     const isWritten = operand.has('written');
     const getsResult = spec.fields.returns !== undefined;

@@ -1,5 +1,5 @@
 // A built-in instruction set as a specification in AMD's schema.
-import { groupBy } from '../../base/group.ts';
+import { groupsOf } from '../../base/group.ts';
 import type { Form } from '../../codec/form.ts';
 import { type Machine, perMachine } from '../../codec/machine.ts';
 import { implicitUses } from '../../codec/usage.ts';
@@ -66,10 +66,6 @@ function merit({ form, operands }: Half): number {
   );
 }
 
-function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string): T[][] {
-  return [...groupBy(items, keyOf).values()];
-}
-
 function instructionOf({ table }: Machine, { mnemonic, form }: Half, encodings: FormData[]): InstructionData {
   const name = table.amdName(mnemonic);
   const { flow = 'next', unit = '' } = form.traits;
@@ -103,7 +99,7 @@ function dataOf(machine: Machine): SpecData {
   const forms = Array.from({ length: table.forms.length / FORM_STRIDE }, (_, index) => machine.form(index)).filter(
     ({ mnemonic }) => mnemonic,
   );
-  const encodings = grouped(forms, ({ encoding }) => encoding.amdName).map((members) => new AmdEncoding(members, id));
+  const encodings = groupsOf(forms, ({ encoding }) => encoding.amdName).map((members) => new AmdEncoding(members, id));
   for (const encoding of encodings) encoding.relateTo(encodings);
   const catalogue = new OperandCatalogue(machine);
 
@@ -123,8 +119,8 @@ function dataOf(machine: Machine): SpecData {
       return { encoding, condition, opcode, operands: [...named, ...implied] };
     });
   };
-  const instructions = grouped(forms.flatMap(halvesOf), ({ mnemonic }) => table.amdName(mnemonic)).map((halves) => {
-    const places = grouped(halves, ({ form, opcode, isSecond }) => `${form.encoding.amdName} ${opcode} ${isSecond}`);
+  const instructions = groupsOf(forms.flatMap(halvesOf), ({ mnemonic }) => table.amdName(mnemonic)).map((halves) => {
+    const places = groupsOf(halves, ({ form, opcode, isSecond }) => `${form.encoding.amdName} ${opcode} ${isSecond}`);
     const best = places.map((variants) => variants.reduce((a, b) => (merit(b) > merit(a) ? b : a)));
     const shortestFirst = best.sort((a, b) => a.form.encoding.size - b.form.encoding.size);
     return instructionOf(machine, halves[0], shortestFirst.flatMap(formsOf));
