@@ -16,6 +16,9 @@ const LAYERS = [
   ['cli', 'lsp'],
 ];
 
+/** The build copies these into `dist`, so users do not install them. */
+const BUNDLED = 'node_modules/(fastest-levenshtein|saxes|vscode-languageserver[\\w-]*)/';
+
 const folders = (names) => `^src/(${names.join('|')})/`;
 
 module.exports = {
@@ -44,7 +47,12 @@ module.exports = {
       from: { path: '^src/', pathNot: folders(['node', 'cli', 'lsp']) },
       to: { dependencyTypes: ['core'] },
     },
-    { name: 'no-development-packages', severity: 'error', from: {}, to: { dependencyTypes: ['npm-dev'] } },
+    {
+      name: 'no-development-packages',
+      severity: 'error',
+      from: {},
+      to: { dependencyTypes: ['npm-dev'], pathNot: BUNDLED },
+    },
     {
       name: 'no-cycles',
       severity: 'error',

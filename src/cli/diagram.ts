@@ -33,7 +33,7 @@ export interface Shown
 }
 
 /** An instruction for people: its text, its bits field by field, and what it does with each operand. */
-export function describeInstruction(instruction: Shown): string {
+export function drawInstruction(instruction: Shown): string {
   const { name, encoding, size, offset, address, label, words, pair } = instruction;
   const place = size > 0 && `${size} bytes at ${address === undefined ? `offset ${offset}` : hex(address)}`;
   const identity = [name, pair?.name, encoding, place].filter(Boolean).join(', ');

@@ -4,7 +4,7 @@ import { terminalSafe } from '../base/safe-text.ts';
 import { PROCESSORS, type Processor, processorNamed } from './processors.ts';
 
 /** In the order in which a target ID spells them. */
-const FEATURES = ['sramecc', 'xnack'] as const;
+export const FEATURES = ['sramecc', 'xnack'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** A processor and its settings, as in `gfx90a:xnack+`. A feature that is left out may be either on or off. */

@@ -3,6 +3,7 @@ import {
   fchmodSync,
   fstatSync,
   lstatSync,
+  mkdirSync,
   openSync,
   readlinkSync,
   realpathSync,
@@ -11,6 +12,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { windowsDevice } from './devices.ts';
 import { holdingSignals, stopIfSignalled } from './signals.ts';
 import { descriptorSink, STDOUT } from './stdio.ts';
 import { unfinishedBeside } from './unfinished.ts';
@@ -30,6 +32,8 @@ export async function saveFile(
   const pieces = contents instanceof Uint8Array ? [contents] : contents;
   // It may lead to a file that the shell has opened, perhaps to append to it.
   if (path === '/dev/stdout') return writePieces(path, STDOUT, pieces);
+  const device = process.platform === 'win32' && windowsDevice(path);
+  if (device) return fill(path, openSync(device, 'w'), pieces);
   const existing = statSync(path, { throwIfNoEntry: false });
   // A device or a pipe cannot be replaced, only written to.
   if (existing && !existing.isFile()) return fill(path, openSync(path, 'w'), pieces);
@@ -48,6 +52,11 @@ export async function saveFile(
       throw error;
     }
   });
+}
+
+/** With the folders above it. Windows refuses to make a drive's root, though it exists. */
+export function makeFolder(path: string): void {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) mkdirSync(path, { recursive: true });
 }
 
 /** Also to a file that does not exist yet. */

@@ -1,6 +1,6 @@
 // Specifications in XML files, folders and zip archives.
 import { closeSync, openSync, readdirSync, readSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join, win32 } from 'node:path';
 import { hasText } from '../base/bytes.ts';
 import { InputError, SourceError } from '../base/errors.ts';
 import { MAX_XML_BYTES, MAX_ZIP_BYTES } from '../base/limits.ts';
@@ -10,7 +10,7 @@ import { SpecModel } from '../spec/model.ts';
 import { readXml } from '../spec/xml/read.ts';
 import { cached, contentKey, readCached } from './cached-text.ts';
 import { openFileSource } from './file-source.ts';
-import { unzip } from './unzip.ts';
+import { pathsInZip, unzip } from './unzip.ts';
 
 /** An XML file that has been found, and is read when asked. */
 export interface SpecFile {
@@ -34,8 +34,11 @@ export class SpecFileError extends SourceError {
 
 const PIECE_BYTES = 1 << 17;
 
+/** Archives that were made on Windows may have its separators. */
+const fileName = (path: string): string => win32.basename(path);
+
 /** macOS adds hidden files of the same names to an archive. */
-const isXmlName = (path: string): boolean => /\.xml$/i.test(path) && !basename(path).startsWith('.');
+const isXmlName = (path: string): boolean => /\.xml$/i.test(path) && !fileName(path).startsWith('.');
 
 function readWhole(path: string): Uint8Array {
   const source = openFileSource(path);
@@ -69,9 +72,7 @@ export function fileAt(path: string): SpecFile {
 /** The bytes of one XML file or of an archive. `architecture` spares the unpacking of files that are named for others. */
 export function specFilesIn(name: string, bytes: Uint8Array, architecture?: string): SpecFile[] {
   if (!hasText(bytes, 'PK')) return [{ name, read: () => bytes }];
-  const paths: string[] = [];
-  if (architecture) unzip(name, bytes, (path) => isXmlName(path) && paths.push(path) < 0);
-  const chosen = architecture && pickByArchitecture(paths, architecture, basename);
+  const chosen = architecture && pickByArchitecture(pathsInZip(name, bytes).filter(isXmlName), architecture, fileName);
   const files = unzip(name, bytes, (path) => (chosen ? path === chosen : isXmlName(path)));
   if (files.size === 0) throw new InputError(`${name}: there is no XML file in this archive`);
   return Array.from(files, ([path, xml]) => ({ name: `${name}/${path}`, read: () => xml }));
@@ -118,7 +119,7 @@ export function loadSpec(path: string, { architecture }: LoadSpecOptions = {}): 
   if (files.length === 1 && (files[0].name === path || !architecture)) return readSpec(files[0]);
   if (!architecture) {
     const keys = files
-      .map(({ name }) => architectureKey(basename(name)))
+      .map(({ name }) => architectureKey(fileName(name)))
       .sort()
       .join(', ');
     throw new InputError(`${path}: holds ${files.length} specifications; name the architecture, one of ${keys}`);

@@ -48,3 +48,13 @@ export function unzip(name: string, zip: Uint8Array, wanted: (path: string) => b
   if (!Buffer.from(zip.subarray(-(1 << 17))).includes(END_OF_DIRECTORY)) fail('the zip file is cut short');
   return files;
 }
+
+/** Unpacks nothing. */
+export function pathsInZip(name: string, zip: Uint8Array): string[] {
+  const paths: string[] = [];
+  unzip(name, zip, (path) => {
+    paths.push(path);
+    return false;
+  });
+  return paths;
+}

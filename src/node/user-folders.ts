@@ -1,4 +1,4 @@
-import { isAbsolute, join } from 'node:path';
+import { posix, win32 } from 'node:path';
 
 /** The variable that names each kind of folder, and the usual one under the home folder on each platform. */
 const FOLDERS = {
@@ -7,11 +7,15 @@ const FOLDERS = {
 } as const;
 
 /** Our own folder of a kind. It may not exist yet. */
-export function userFolder(kind: keyof typeof FOLDERS): string {
+export function userFolder(
+  kind: keyof typeof FOLDERS,
+  { env, platform }: Pick<NodeJS.Process, 'env' | 'platform'> = process,
+): string {
   const { variable, darwin, other } = FOLDERS[kind];
-  const { env, platform } = process;
+  const { isAbsolute, join } = platform === 'win32' ? win32 : posix;
   const given = env[variable];
   if (given && isAbsolute(given)) return join(given, 'gfxisa');
+  // Loaded here, as most runs need no folder.
   const { homedir } = process.getBuiltinModule('node:os');
   if (platform === 'win32') return join(env.LOCALAPPDATA || homedir(), 'gfxisa', kind);
   return join(homedir(), platform === 'darwin' ? darwin : other, 'gfxisa');

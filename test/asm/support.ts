@@ -1,8 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { type AssembleOptions, assemble, tryAssemble } from '../../src/api/common.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
-
-useBuiltData();
 
 const GFX900 = { mcpu: 'gfx900', name: 'a.s' };
 

@@ -5,10 +5,7 @@ import { RecordWriter } from '../../src/cli/record-json.ts';
 import { Machine } from '../../src/codec/machine.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { decodeInstructions } from '../../src/syntax/instruction.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
 import { Samples } from '../../tools/llvm/samples.ts';
-
-useBuiltData();
 
 /** Nothing is kept for a new machine. */
 function newMachine(name: string) {

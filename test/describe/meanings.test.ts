@@ -9,10 +9,7 @@ import { OPERAND_MEANINGS } from '../../src/describe/operand-meanings.ts';
 import { counterWords, registerWords } from '../../src/describe/register-words.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { MODIFIER_KINDS, OPERAND_KINDS } from '../../src/operands/kinds.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
 import { everyMachine } from '../../tools/ci/row-instances.ts';
-
-useBuiltData();
 
 const formOf = (machine, name) => machine.form(machine.table.formsNamed(name)[0]);
 

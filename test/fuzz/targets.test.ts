@@ -2,14 +2,11 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { useBuiltData } from '../../tools/built-data.ts';
 import { attempt } from '../../tools/fuzz/attempt.ts';
 import { seedsFor, TARGET_NAMES } from '../../tools/fuzz/seeds.ts';
 import * as allTargets from '../../tools/fuzz/targets.ts';
 import { mutationsOf } from '../support/mutations.ts';
 import { runs } from '../support/sweeps.ts';
-
-useBuiltData();
 
 const targets = { ...allTargets };
 

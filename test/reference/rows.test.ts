@@ -4,11 +4,8 @@ import { target } from '../../src/api/target.ts';
 import { distinct } from '../../src/base/group.ts';
 import { ENCODING_WORDS } from '../../src/describe/operand-words.ts';
 import { allRows, formInfo, mnemonicOf, rowText } from '../../src/reference/rows.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
 import { everyMachine, instancesOf } from '../../tools/ci/row-instances.ts';
 import { sampleOf } from '../support/sweeps.ts';
-
-useBuiltData();
 
 const machines = distinct(everyMachine(), ({ table }) => table);
 const texts = (name, options) => syntax(name, options).map((row) => `${row.encoding} ${rowText(row)}`);

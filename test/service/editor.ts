@@ -1,9 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Workspace } from '../../src/service/workspace.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
-
-useBuiltData();
 
 export const MAIN = 'file:///work/main.s';
 export const SAXPY = readFileSync('examples/saxpy.s', 'utf8');

@@ -1,7 +1,4 @@
 // A small specification in AMD's schema, for an architecture that does not exist.
-import { useBuiltData } from '../../tools/built-data.ts';
-
-useBuiltData();
 
 const tag = (name: string, ...content: (string | number)[]) => `<${name}>${content.join('')}</${name.split(' ')[0]}>\n`;
 

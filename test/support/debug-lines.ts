@@ -1,7 +1,4 @@
 import { assemble } from '../../src/api/assemble.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
-
-useBuiltData();
 
 const HEADERS = {
   4: ['', '.asciz "inc", "", "a.c"\n.byte 0, 0, 0\n.asciz "b.h"\n.byte 1, 0, 0, 0'],

@@ -2,9 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { target } from '../../src/api/target.ts';
 import { UsageError } from '../../src/base/errors.ts';
 import type { Mode } from '../../src/codec/machine.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
-
-useBuiltData();
 
 function encode(processor: string, text: string, mode?: Mode): string {
   const words = target(processor, mode).encode(text);

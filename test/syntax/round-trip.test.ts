@@ -7,10 +7,7 @@ import { MAX_WORDS } from '../../src/model/bits.ts';
 import { FORM_STRIDE } from '../../src/model/table.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../src/syntax/printer.ts';
-import { useBuiltData } from '../../tools/built-data.ts';
 import { runs, sampleOf } from '../support/sweeps.ts';
-
-useBuiltData();
 
 const seed = 1;
 const PROCESSORS = [

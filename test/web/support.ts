@@ -1,8 +1,6 @@
 import { vi } from 'vitest';
-import { useBuiltData } from '../../tools/built-data.ts';
 import { listFunctions, openFile } from '../../web/worker/files.ts';
 
-useBuiltData();
 vi.stubGlobal(
   'FileReaderSync',
   class {

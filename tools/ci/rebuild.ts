@@ -2,7 +2,7 @@
 //   tsx tools/ci/rebuild.ts FILE…
 
 import { assemble } from '../../src/api/assemble.ts';
-import { disassembleToSource } from '../../src/api/pack.ts';
+import { disassembleToSource } from '../../src/api/source.ts';
 import { sameBytes } from '../../src/base/bytes.ts';
 import { ET_REL, SHF_ALLOC, SHT_NOTE, SHT_PROGBITS } from '../../src/elf/constants.ts';
 import { openFileSource } from '../../src/node/file-source.ts';

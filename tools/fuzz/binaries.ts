@@ -1,8 +1,8 @@
 // What the commands do with a binary file.
 import { check } from '../../src/api/check.ts';
+import { diff } from '../../src/api/diff.ts';
 import type { GpuCodeObject, GpuFile } from '../../src/api/file.ts';
 import { openSource, partsOf } from '../../src/api/file.ts';
-import { diff } from '../../src/api/kernels.ts';
 import { Output } from '../../src/base/output.ts';
 import { memorySource } from '../../src/base/source.ts';
 import { GraphWriter } from '../../src/disasm/graphviz.ts';

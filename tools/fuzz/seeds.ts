@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { encode } from '@msgpack/msgpack';
 import { assemble, tryAssemble } from '../../src/api/assemble.ts';
-import { disassembleToSource } from '../../src/api/pack.ts';
+import { disassembleToSource } from '../../src/api/source.ts';
 import { readMetadata } from '../../src/object/metadata.ts';
 import { smallSpec } from '../../test/spec/small-spec.ts';
 import { join, type Piece, patched, u64, zeros } from '../../test/support/binary.ts';

@@ -8,7 +8,7 @@ import { specOf } from '../../spec/from-table/spec-of.ts';
 import { type Listing, placeInListing, readListing } from '../../spec/listing.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { defineCommand } from '../command.ts';
-import { describeInstruction, type Shown } from '../diagram.ts';
+import { drawInstruction, type Shown } from '../diagram.ts';
 import type { Options } from '../flags.ts';
 import { readInput, readTextInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
@@ -58,7 +58,7 @@ listing from llvm-objdump, llvm-mc, RGA, RGD, Mesa, AMDVLK, umr, CLRX or rocgdb.
     const records = await withXmlFaults(() => decode(options, words));
 
     if (options.json) new JsonArray(output).add(records).close();
-    else for (const record of records) output.text(`${record.offset > 0 ? '\n' : ''}${describeInstruction(record)}`);
+    else for (const record of records) output.text(`${record.offset > 0 ? '\n' : ''}${drawInstruction(record)}`);
     return EXIT.fine;
   },
 });

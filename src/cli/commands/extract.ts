@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { fileNameSafe, terminalSafe } from '../../base/safe-text.ts';
+import { makeFolder } from '../../node/save-file.ts';
 import { noticeSink } from '../../node/stdio.ts';
 import { ENTRY_KINDS, type Entry } from '../../object/entry.ts';
 import { defineCommand } from '../command.ts';
@@ -29,7 +29,7 @@ the paths. A name holds the entry's number in the file, then its target.`,
     const path = onlyFile(operands);
     if (!folder) throw new UsageError('a folder is needed: -o DIR');
     const pathOf = (entry: Entry): string => {
-      mkdirSync(folder, { recursive: true });
+      makeFolder(folder);
       return join(folder, fileNameOf(entry));
     };
     await saveEntries(await openInput(path), mcpu, pathOf, (saved) => output.text(`${terminalSafe(saved)}\n`));

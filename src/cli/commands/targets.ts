@@ -1,13 +1,12 @@
 import { UsageError } from '../../base/errors.ts';
 import { PROCESSORS, type Processor } from '../../model/processors.ts';
-import { parseMcpu } from '../../model/target-id.ts';
+import { FEATURES, parseMcpu } from '../../model/target-id.ts';
 import { formatColumns } from '../columns.ts';
 import { defineCommand } from '../command.ts';
 import { JsonArray } from '../json.ts';
 import { EXIT } from '../messages.ts';
 
-const featuresOf = (processor: Processor): string[] =>
-  (['sramecc', 'xnack'] as const).filter((name) => processor[name]);
+const featuresOf = (processor: Processor): string[] => FEATURES.filter((name) => processor[name]);
 
 const COLUMNS: Readonly<Record<string, (processor: Processor) => string | number>> = {
   target: ({ name }) => name,

@@ -8,10 +8,7 @@ import { FORM_STRIDE } from '../../../src/model/table.ts';
 import { parseMcpu } from '../../../src/model/target-id.ts';
 import { Encoder } from '../../../src/syntax/encoder.ts';
 import { textOfWords } from '../../../src/syntax/problems.ts';
-import { useBuiltData } from '../../../tools/built-data.ts';
 import { sampleOf } from '../../support/sweeps.ts';
-
-useBuiltData();
 
 const STEP = 7;
 const ROUNDS = 24;

@@ -2,18 +2,15 @@ import { encode } from '@msgpack/msgpack';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { assemble } from '../../../src/api/assemble.ts';
-import { disassembleToSource } from '../../../src/api/pack.ts';
+import { disassembleToSource } from '../../../src/api/source.ts';
 import { InputError } from '../../../src/base/errors.ts';
 import { SHF_ALLOC } from '../../../src/elf/constants.ts';
 import { noteBytes } from '../../../src/elf/notes.ts';
 import { CodeObject } from '../../../src/object/code-object.ts';
-import { useBuiltData } from '../../../tools/built-data.ts';
 import { join, padded, patched, sliceOf, u8 } from '../../support/binary.ts';
 import { EXAMPLE, gfxisa, save } from '../../support/command.ts';
 import { buildBundle, hipId } from '../../support/container-builders.ts';
 import { runs } from '../../support/sweeps.ts';
-
-useBuiltData();
 
 type Format = 'loadable' | 'relocatable' | 'raw';
 
