@@ -1,78 +1,21 @@
-import { unzlibSync } from 'fflate';
-import { bytesUntilNul, canInflate, readU64, textOf } from '../base/bytes.ts';
+import { bytesUntilNul, textOf } from '../base/bytes.ts';
 import type { InputError } from '../base/errors.ts';
-import { MAX_DEBUG_REREADS, MAX_DEBUG_SECTION_BYTES } from '../base/limits.ts';
-import { type Slice, viewOf } from '../base/source.ts';
-import { ET_REL } from '../elf/constants.ts';
-import type { ElfFile, Section } from '../elf/elf-file.ts';
+import type { Slice } from '../base/source.ts';
+import type { Section } from '../elf/elf-file.ts';
 import type { Relocation } from '../elf/relocations.ts';
 
-const SHF_COMPRESSED = 0x800;
-const ELFCOMPRESS_ZLIB = 1;
-const COMPRESSION_HEADER_SIZE = 24;
 /** In place of a 32-bit length, this announces the 64-bit format. */
 const WIDE_FORMAT = 0xffffffff;
 
-/** An ELF file that may have debug sections. A `CodeObject` is one. */
-export interface DebugFile {
-  readonly elf: ElfFile;
-  relocationsFor(section: Section): Relocation[];
-}
-
-interface DebugSection {
+export interface DebugSection {
   readonly name: string;
   readonly stored: Slice;
   readonly bytes: Uint8Array;
-  readonly view: DataView;
   readonly relocations: ReadonlyMap<number, Relocation>;
   /** The strings that have been read, by offset, each with its number of bytes. Many entries share one. */
   readonly texts: Map<number, readonly [string, number]>;
   /** How many more bytes may be read. All sections of a file share it. */
   readonly allowance: { bytes: number };
-}
-
-/** The debug sections of a file, each read when first used. One that is missing is empty. */
-export class DebugSections {
-  readonly #file: DebugFile;
-  readonly #sections = new Map<string, DebugSection>();
-  readonly #allowance = { bytes: 0 };
-
-  constructor(file: DebugFile) {
-    this.#file = file;
-  }
-
-  /** `name` is without `.debug_`. */
-  cursor(name: string, at = 0): Cursor {
-    const section = this.#sections.get(name) ?? this.#read(`.debug_${name}`);
-    this.#sections.set(name, section);
-    return new Cursor(section, at);
-  }
-
-  #read(name: string): DebugSection {
-    const { elf } = this.#file;
-    const section = elf.sections.find((each) => each.name === name);
-    const stored = section ? elf.contents(section) : elf.bytes.slice(0, 0, name);
-    const bytes = section && section.flags & SHF_COMPRESSED ? unpack(stored, name) : stored.read();
-    const relocations = section && elf.type === ET_REL ? this.#file.relocationsFor(section) : [];
-    const byOffset = new Map(relocations.map((each) => [each.offset, each]));
-    const allowance = this.#allowance;
-    allowance.bytes += bytes.length * MAX_DEBUG_REREADS;
-    return { name, stored, bytes, view: viewOf(bytes), relocations: byOffset, texts: new Map(), allowance };
-  }
-}
-
-function unpack(stored: Slice, name: string): Uint8Array {
-  const header = stored.view(0, COMPRESSION_HEADER_SIZE, name);
-  const size = readU64(header, 8);
-  if (header.getUint32(0, true) !== ELFCOMPRESS_ZLIB) throw stored.fault(name, 0, 'only zlib compression is supported');
-  if (size > MAX_DEBUG_SECTION_BYTES) throw stored.fault(name, 8, `${size} bytes are too many to unpack`);
-  const packed = stored.read(COMPRESSION_HEADER_SIZE);
-  if (!canInflate(packed.length, size)) throw stored.fault(name, 8, `${packed.length} bytes cannot unpack to ${size}`);
-  try {
-    return unzlibSync(packed, { out: new Uint8Array(size) });
-  } catch {
-    throw stored.fault(name, COMPRESSION_HEADER_SIZE, 'it does not unpack; the file is damaged');
-  }
 }
 
 /** Reads the values of a debug section in turn. */

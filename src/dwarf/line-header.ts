@@ -1,5 +1,6 @@
-import type { Cursor, DebugSections } from './cursor.ts';
+import type { Cursor } from './cursor.ts';
 import { readValue } from './forms.ts';
+import type { DebugSections } from './sections.ts';
 import { textOf } from './units.ts';
 
 const [CONTENT_PATH, CONTENT_DIRECTORY] = [1, 2];

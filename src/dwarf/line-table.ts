@@ -1,8 +1,9 @@
 import { countUpTo } from '../base/search.ts';
 import { ET_REL } from '../elf/constants.ts';
 import type { Section } from '../elf/elf-file.ts';
-import { type Cursor, type DebugFile, DebugSections } from './cursor.ts';
+import type { Cursor } from './cursor.ts';
 import { type LineHeader, pathOf, readLineHeader, readOldFile } from './line-header.ts';
+import { type DebugFile, DebugSections } from './sections.ts';
 import { ATTRIBUTE, readUnits, type Unit } from './units.ts';
 
 const OPCODE = { extended: 0, copy: 1, address: 2, line: 3, file: 4, column: 5, constant: 8, fixed: 9 } as const;
@@ -35,6 +36,13 @@ export class LineTable {
   readonly #isRelocatable: boolean;
   /** In a relocatable file each section has addresses of its own; otherwise all are under `undefined`. */
   readonly #spaces = new Map<Section | undefined, { sequences: Sequence[]; starts: number[] }>();
+  /** The row that was last found. Most questions are about the next instruction, which often has the same. */
+  readonly #last = {
+    section: undefined as Section | undefined,
+    start: 0,
+    end: 0,
+    place: undefined as SourceLine | undefined,
+  };
 
   constructor(file: DebugFile) {
     const sections = new DebugSections(file);
@@ -60,13 +68,21 @@ export class LineTable {
 
   /** Undefined also for code that the compiler gives to no line. */
   at(section: Section, address: number): SourceLine | undefined {
+    const last = this.#last;
+    if (section === last.section && address >= last.start && address < last.end) return last.place;
     const space = this.#spaces.get(this.#isRelocatable ? section : undefined);
-    const sequence = space?.sequences[countUpTo(space.starts, address) - 1];
+    const next = space ? countUpTo(space.starts, address) : 0;
+    const sequence = space?.sequences[next - 1];
     if (!sequence || address >= sequence.end) return undefined;
     const { addresses, places } = sequence;
-    const row = 3 * (countUpTo(addresses, address) - 1);
-    const file = sequence.pathOf(places[row]);
-    return file && places[row + 1] > 0 ? { file, line: places[row + 1], column: places[row + 2] } : undefined;
+    const row = countUpTo(addresses, address) - 1;
+    const file = sequence.pathOf(places[3 * row]);
+    const line = places[3 * row + 1];
+    last.section = section;
+    last.start = addresses[row];
+    last.end = Math.min(addresses[row + 1] ?? Infinity, space.starts[next] ?? Infinity, sequence.end);
+    last.place = file && line > 0 ? { file, line, column: places[3 * row + 2] } : undefined;
+    return last.place;
   }
 
   #run(cursor: Cursor, header: LineHeader, directory: string | undefined): void {

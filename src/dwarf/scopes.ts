@@ -33,11 +33,13 @@ class RangeMap<Item> {
 
 export class Scopes {
   readonly #units: readonly Unit[];
+  readonly #unitOffsets: readonly number[];
   readonly #unitAt = new RangeMap<Unit>();
   readonly #functions = new Map<Unit, RangeMap<{ readonly offset: number; name?: string }>>();
 
   constructor(units: readonly Unit[]) {
     this.#units = units;
+    this.#unitOffsets = units.map(({ offset }) => offset);
     const ranges = units.flatMap((unit) => unit.ranges(unit.root).map(([start, end]) => ({ start, end, unit })));
     let covered = 0;
     for (const { start, end, unit } of ranges.sort((a, b) => a.start - b.start)) {
@@ -82,7 +84,7 @@ export class Scopes {
       const origin = entry.values.get(ATTRIBUTE.origin) ?? entry.values.get(ATTRIBUTE.specification);
       if (!origin) break;
       const offset = origin.number + (origin.kind === 'unitReference' ? unit.offset : 0);
-      if (origin.kind === 'reference') unit = this.#units.findLast((each) => each.offset <= offset) ?? unit;
+      if (origin.kind === 'reference') unit = this.#units[countUpTo(this.#unitOffsets, offset) - 1] ?? unit;
       entry = unit.entryAt(offset);
     }
     return name;

@@ -1,8 +1,9 @@
 // As much of .debug_info as source lines need: where each unit was compiled, and which code its entries cover.
 
 import { MAX_ATTRIBUTES } from '../base/limits.ts';
-import type { Cursor, DebugSections } from './cursor.ts';
+import type { Cursor } from './cursor.ts';
 import { ADDRESS_SIZE, IMPLICIT_CONSTANT, readValue, type Value } from './forms.ts';
+import type { DebugSections } from './sections.ts';
 
 export const ATTRIBUTE = {
   name: 0x03,

@@ -22,6 +22,8 @@ interface History {
   /** How far the main file had been read at each. It never falls, though a repetition goes back. */
   readonly mainLines: number[];
   varies: boolean;
+  /** For an included file: at each value, the least line of that file that gives this one or a later one. */
+  readonly leastLines: Map<SourceFile, number[]>;
 }
 
 export interface Checked {
@@ -37,6 +39,18 @@ const macroLinesOf = /* @__PURE__ */ perFile((file) => {
   for (const { name, lastLine } of namesIn(file).macros) inside.fill(1, name.line + 1, lastLine);
   return inside;
 });
+
+const dataFilesOf = /* @__PURE__ */ perFile((file) => new Set(file.stringsOf('.incbin').map(({ text }) => text)));
+
+/** They never fall, so the last value that is given at or above a line can be found by halving. */
+function leastLinesOf(places: readonly Position[], { uri }: SourceFile): number[] {
+  let least = Infinity;
+  const backwards = places.toReversed().map(({ file, line }) => {
+    if (file === uri) least = Math.min(least, line);
+    return least;
+  });
+  return backwards.reverse();
+}
 
 export class Assembled {
   readonly result: Assembly;
@@ -108,13 +122,20 @@ export class Assembled {
     const history = this.#assignments.get(name);
     if (!history?.varies) return last;
     if (macroLinesOf(file)[line]) return undefined;
-    const { values, places, mainLines } = history;
+    const { values, places, mainLines, leastLines } = history;
     if (file === this.#project.root) return values[countUpTo(mainLines, line) - 1];
-    return values[places.findLastIndex((place) => place.file === file.uri && place.line <= line)];
+    if (!leastLines.has(file)) leastLines.set(file, leastLinesOf(places, file));
+    return values[countUpTo(leastLines.get(file) as number[], line) - 1];
   }
 
   #note(name: string, value: Integer | undefined, at: Position, mainLine: number): void {
-    const history = this.#assignments.get(name) ?? { values: [], places: [], mainLines: [], varies: false };
+    const history = this.#assignments.get(name) ?? {
+      values: [],
+      places: [],
+      mainLines: [],
+      varies: false,
+      leastLines: new Map(),
+    };
     this.#assignments.set(name, history);
     history.values.push(value);
     history.places.push(at);
@@ -123,7 +144,7 @@ export class Assembled {
   }
 
   #include(name: string, from: SourceFile): { name: string; bytes: Uint8Array } | undefined {
-    const isData = from.stringsOf('.incbin').some(({ text }) => text === name);
+    const isData = dataFilesOf(from).has(name);
     const file = isData ? undefined : this.#project.included(name, from);
     const bytes = file ? bytesOf(file) : this.#project.bytesOf(name, from);
     return bytes && { name: file?.uri ?? name, bytes };

@@ -203,8 +203,11 @@ class NameReader implements Names {
     const { lines } = this.#file;
     return [-1, 1].some((step) => {
       for (let line = this.#line; this.#file.isMetadata(line); line += step) {
+        const margin = lines[line].slice(0, column).replace(/#.*/, '');
+        // A dash begins an entry: this one on the way up, and the next on the way down.
+        if (step > 0 && line > this.#line && margin.includes('-')) break;
         if (lines[line].startsWith('.symbol:', column)) return true;
-        if (/^[^#]*[^\s-]/.test(lines[line].slice(0, column))) break;
+        if (/[^\s-]/.test(margin) || (step < 0 && margin.includes('-'))) break;
       }
       return false;
     });

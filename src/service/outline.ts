@@ -39,10 +39,12 @@ export function outline({ file, project }: View): DocumentSymbol[] {
 
   const top: DocumentSymbol[] = [];
   const open: DocumentSymbol[] = [];
+  const seen = new Set<string>();
   for (const mention of definitions) {
     let symbol = blocks.get(mention);
+    const isFirst = !seen.has(mention.key);
+    seen.add(mention.key);
     if (!symbol) {
-      const isFirst = byKey.get(mention.key)?.find(({ defines }) => defines) === mention;
       // A compiler sets a dozen of these for each function.
       const isResource = project.routineKind(mention.name.replace(/^\.L(?=.*\.)|\.\w+$/g, '')) !== undefined;
       if (!isSymbolKey(mention.key) || (mention.defines === 'constant' && (!isFirst || isResource))) continue;

@@ -7,7 +7,9 @@ import type { Scope } from '../lexer/expression.ts';
 import { Line } from '../lexer/line.ts';
 import { END, WORD } from '../lexer/tokens.ts';
 import type { RegisterRange } from '../operands/part.ts';
+import { withoutSuffix } from '../reference/explain-instruction.ts';
 import { parseLine } from '../reference/parsed-line.ts';
+import { mnemonicOf } from '../reference/rows.ts';
 import { rangeOf } from './source-file.ts';
 import { isOperation, type Span, type Statement } from './statement.ts';
 import type { View } from './workspace.ts';
@@ -41,7 +43,8 @@ export function registersIn(statement: Statement, { dialect: { registers } }: Ma
 }
 
 function accessOf(statement: Statement, machine: Machine, scope: Scope, token: number): DocumentHighlightKind {
-  const parsed = parseLine(machine, statement.code, scope);
+  const isInstruction = mnemonicOf(machine, withoutSuffix(statement.head)) !== undefined;
+  const parsed = isInstruction ? parseLine(machine, statement.code, scope) : undefined;
   const operand = parsed?.form.operands.findLast((_, i) => parsed.tokens[i] <= token);
   if (!parsed || !operand) return DocumentHighlightKind.Text;
   return usageOf(parsed.form, operand, parsed.words).written ? DocumentHighlightKind.Write : DocumentHighlightKind.Read;

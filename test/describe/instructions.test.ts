@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { describeInstruction, descriptionsOf, searchInstructions } from '../../src/describe/instructions.ts';
+import { firstSentence } from '../../src/describe/meaning.ts';
 import { descriptionLines, parseDescription, setDescriptionLoader } from '../../src/model/descriptions.ts';
 import { Table } from '../../src/model/table.ts';
 import { compileDescriptions, mnemonicsOf } from '../../tools/descriptions/compile.ts';
@@ -146,3 +147,11 @@ describe('the search', () => {
     expect(searchInstructions(query)).toEqual([]);
   });
 });
+
+it.each([
+  ['Adds 0.5 to it. Then rounds.', 'Adds 0.5 to it.'],
+  ['Sets it. `vcc` is kept.', 'Sets it.'],
+  ['Add two inputs.Store the result.', 'Add two inputs.'],
+  ['Reads MODE.IEEE first. Then adds.', 'Reads MODE.IEEE first.'],
+  ['No full stop', 'No full stop'],
+])('the first sentence of %j is %j', (text, first) => expect(firstSentence(text)).toBe(first));

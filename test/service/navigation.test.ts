@@ -117,3 +117,21 @@ it('colours by meaning', () => {
     'l=label ds_read_b32=keyword v=variable N=enumMember v0=variable offset=property N=enumMember ; é=comment s_mov_b64=keyword exec=type s=type 0=number 1=number',
   );
 });
+
+it("takes the name of an entry of metadata for a kernel's only if that entry has a symbol", () => {
+  const entries = '  - .name: k\n  - .symbol: j.kd\n    .name: j\n  - .name: k\n    .size: 1\n    .symbol: k.kd';
+  const text = `‸k:\n.amdgpu_metadata\namdhsa.kernels:\n${entries}\n.end_amdgpu_metadata`;
+  expect(found(references, text)).toEqual(['1 k', '7 k', '9 k']);
+});
+
+it('gives a symbol in an included file the value that it last got above the line', () => {
+  const { view } = edit('.set n, 9\n.include "a.inc"\n.set n, 8', undefined, {
+    'a.inc': '\n.set n, 1\n\n.set n, 2\n\n',
+  });
+  const valueAt = (line) => view.project.assembly?.valueAt('n', view.project.files[1], line);
+  expect([0, 2, 3, 4].map(valueAt)).toEqual([undefined, 1, 1, 2]);
+});
+
+it('lists a constant once, however often it is used and set', () => {
+  expect(outline(edit('s_nop n\n.set n, 1\n.set n, 2').view).map(({ name }) => name)).toEqual(['n']);
+});

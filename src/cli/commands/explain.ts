@@ -4,6 +4,7 @@ import { safeJson } from '../../base/safe-text.ts';
 import type { Processor } from '../../model/processors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
 import { amdDescription } from '../../node/installed-specs.ts';
+import { FORMATS } from '../../reference/document.ts';
 import { explain } from '../../reference/explain.ts';
 import { explanationDocument } from '../../reference/explanation-document.ts';
 import { matrixNames } from '../../reference/matrix-document.ts';
@@ -24,7 +25,7 @@ search the descriptions. Without --mcpu the answer spans all processors.`,
     ...TARGET_FLAGS,
     matrix: { value: 'A|B|C|D|index', help: 'Show the register and lane of each element of this matrix' },
     brief: { help: 'Leave out bits, ranges and matrix layouts' },
-    format: { value: 'FORMAT', help: 'text (the default), markdown, rst or html' },
+    format: { value: 'FORMAT', choices: FORMATS, help: 'text (the default), markdown, rst or html' },
     json: { help: 'Print the explanation as data' },
   },
   examples: [

@@ -5,8 +5,9 @@ import { distinct } from '../../base/group.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { PROCESSORS, type Processor } from '../../model/processors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
-import { replaceFile } from '../../node/replace-file.ts';
-import type { Format } from '../../reference/document.ts';
+import { saveFile } from '../../node/save-file.ts';
+import { holdingSignals } from '../../node/signals.ts';
+import { FORMATS, type Format } from '../../reference/document.ts';
 import { parseFormat } from '../../reference/render.ts';
 import { machinesFor, rowsSince } from '../../reference/since.ts';
 import { siteIndex } from '../../reference/site.ts';
@@ -32,14 +33,18 @@ to its meaning. With -o and a name that has no extension, it writes a folder wit
   flags: {
     mcpu: { value: 'TARGET', help: 'Another way to give the target' },
     since: { value: 'BASE', help: 'Only what the target adds to this one, or changes; gfx9 is core GFX9' },
-    format: { value: 'FORMAT', help: 'text, markdown, rst or html; by default as the name after -o says, or text' },
+    format: {
+      value: 'FORMAT',
+      choices: FORMATS,
+      help: 'text, markdown, rst or html; by default as the name after -o says, or text',
+    },
     wave64: { help: 'Give the widths of wave64' },
     json: { help: 'Print an array of rows' },
     output: { short: 'o', value: 'PATH', help: 'Write to this file or folder' },
   },
   examples: ['gfx942', 'gfx908 --since gfx9 --format rst', 'rdna4 -o rdna4.html', 'all --format html -o site'],
 
-  run(options, operands, output) {
+  async run(options, operands, output) {
     expectManyRecords();
     const names = [...operands, ...(options.mcpu === undefined ? [] : [options.mcpu])];
     if (names.length === 0) throw new UsageError('give a target, such as gfx942, or all');
@@ -60,23 +65,19 @@ to its meaning. With -o and a name that has no extension, it writes a folder wit
 
     if (path !== undefined && extname(path) === '' && !path.startsWith('/dev/')) {
       mkdirSync(path, { recursive: true });
-      for (const one of processors)
-        save(join(path, one.name + EXTENSIONS[format]), pageOf(one, { home: 'index.html' }));
-      const index = indexOf(processors, format);
-      if (index) save(join(path, `index${EXTENSIONS[format]}`), index);
+      const save = (name: string, text: string): Promise<void> =>
+        saveFile(join(path, name + EXTENSIONS[format]), utf8Bytes(text));
+      await holdingSignals(async () => {
+        for (const one of processors) await save(one.name, pageOf(one, { home: 'index.html' }));
+        const index = indexOf(processors, format);
+        if (index) await save('index', index);
+      });
     } else if (processors.length > 1) throw new UsageError('several targets need a folder: -o FOLDER');
     else if (path === undefined) output.text(pageOf(processors[0], terminalText()));
-    else save(path, pageOf(processors[0], {}));
+    else await saveFile(path, utf8Bytes(pageOf(processors[0], {})));
     return EXIT.fine;
   },
 });
-
-function save(path: string, text: string): void {
-  replaceFile(path, (sink) => {
-    sink(utf8Bytes(text));
-    return true;
-  });
-}
 
 function indexOf(processors: readonly Processor[], format: string): string | undefined {
   const lines = (line: (name: string) => string): string => processors.map(({ name }) => `${line(name)}\n`).join('');

@@ -1,6 +1,6 @@
 import { UsageError } from '../../base/errors.ts';
 import { utf8Bytes } from '../../base/output.ts';
-import { replaceFile } from '../../node/replace-file.ts';
+import { saveFile } from '../../node/save-file.ts';
 import { specOf } from '../../spec/from-table/spec-of.ts';
 import { writeXml } from '../../spec/xml/write.ts';
 import { defineCommand } from '../command.ts';
@@ -17,16 +17,11 @@ export const exportSpec = defineCommand({
   },
   examples: ['gfx803 -o amdgpu_isa_gfx803.xml', 'gfx1013'],
 
-  run({ output: path = '-', ...mode }, targets, output) {
+  async run({ output: path = '-', ...mode }, targets, output) {
     if (targets.length !== 1) throw new UsageError('one target is needed, such as gfx803');
     const xml = utf8Bytes(writeXml(specOf(requiredMachine({ ...mode, mcpu: targets[0] })).data));
     if (path === '-') output.append(xml);
-    else {
-      replaceFile(path, (sink) => {
-        sink(xml);
-        return true;
-      });
-    }
+    else await saveFile(path, xml);
     return EXIT.fine;
   },
 });
