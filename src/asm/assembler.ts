@@ -40,6 +40,7 @@ export class Assembler extends Statement {
   readonly symbols: SymbolTable = new SymbolTable(this);
   readonly macros: MacroState = new MacroState(this);
   readonly debug: DebugState = new DebugState();
+  /** By name, and whatever else tells apart those of one name. */
   readonly sections = new Map<string, Section>();
   section: Section;
   previousSection: Section | undefined;
@@ -135,7 +136,9 @@ export class Assembler extends Statement {
   }
 
   sectionFor(header: SectionHeader): Section {
-    const key = [header.name, header.group?.name, header.linkedTo?.name, header.unique].join('\0');
+    const { name, group, linkedTo, unique } = header;
+    const key =
+      group || linkedTo || unique !== undefined ? [name, group?.name, linkedTo?.name, unique].join('\0') : name;
     const section = this.sections.get(key) ?? new Section(header, this.sections.size);
     this.sections.set(key, section);
     return section;
@@ -162,6 +165,7 @@ export class Assembler extends Statement {
 
   /** The value of an expression that must have one by now. */
   numberOf(expression: Expression, place: Place): Integer {
+    if (typeof expression !== 'object') return expression;
     const value = this.symbols.evaluate(expression);
     if (isNumber(value)) return value.constant;
     throw new Refusal(whyNoNumber(value), place);

@@ -36,7 +36,7 @@ const failure = (problem: string): Value => ({ constant: 0, problem });
 export class Evaluator {
   /** Counts definitions, each of which may give a value to expressions that had none. */
   definitions = 0;
-  private readonly processor: () => Processor;
+  protected readonly processor: () => Processor;
 
   constructor(processor: () => Processor) {
     this.processor = processor;
@@ -104,14 +104,15 @@ function sum(operator: number, a: Value, b: Value): Value {
   const added = [a.plus, operator === PLUS ? b.plus : b.minus];
   const subtracted = [a.minus, operator === PLUS ? b.minus : b.plus];
   for (let i = 0; i < 4; i++) {
-    const [plus, minus] = [added[i >> 1], subtracted[i & 1]];
+    const plus = added[i >> 1];
+    const minus = subtracted[i & 1];
     if (!plus || !minus || (i >> 1 ? b : a).relocation) continue;
     if (plus !== minus && (!plus.section || plus.section !== minus.section)) continue;
     constant = applyBinary(PLUS, constant, plus.offset - minus.offset) as Integer;
     added[i >> 1] = subtracted[i & 1] = undefined;
     fromLabels = true;
   }
-  const twice = [added, subtracted].find((pair) => pair[0] && pair[1]);
+  const twice = added[0] && added[1] ? added : subtracted[0] && subtracted[1] && subtracted;
   if (twice) {
     const missing = [...added, ...subtracted].find((symbol) => symbol && !symbol.isDefined);
     return failure(

@@ -1,15 +1,21 @@
 // Most lines of a large program occur many times. One that names no symbol always gives the same words.
 import type { Frame } from './reader.ts';
 
-const SLOT_BITS = 17;
-const POOL_WORDS = 1 << 21;
+const FIRST_SLOT_BITS = 14;
+const POOL_BITS = 22;
+const POOL_WORDS = 1 << POOL_BITS;
+/** An entry takes about 14 words, so at most half of the slots are in use. */
+const POOL_WORDS_PER_SLOT = 7;
 /** Longer lines are not kept. */
 const MAX_LINE_BYTES = 256;
 const NEWLINES = 0x0a0a0a0a;
 
 // An entry of the pool: the entry that last came after it, the line's length with its line feed, the count of words,
-// the line, and the words.
-const [LENGTH, COUNT, TEXT] = [1, 2, 3];
+// the line's hash, the line, and the words.
+const LENGTH = 1;
+const COUNT = 2;
+const HASH = 3;
+const TEXT = 4;
 
 export interface WordSink {
   appendWords(words: Int32Array, first: number, count: number): void;
@@ -18,11 +24,13 @@ export interface WordSink {
 /** Lines are read four bytes at a time. */
 export class LineCache {
   private readonly pool = new Int32Array(POOL_WORDS);
-  private readonly slots = new Int32Array(1 << SLOT_BITS);
-  /** Of the line that was last not found: where it starts, its length (0 if it cannot be kept) and its slot. */
+  /** An entry, and above it some bits of its line's hash, which spare most lines that are not known a look into the pool. */
+  private slots = new Int32Array(1 << FIRST_SLOT_BITS);
+  private shift = 32 - FIRST_SLOT_BITS;
+  /** Of the line that was last not found: where it starts, its length (0 if it cannot be kept) and its hash. */
   private start = 0;
   private length = 0;
-  private slot = 0;
+  private hash = 0;
   /** The entry of the last line. The first entry is a stand-in that fits no line. */
   private last = 0;
   /** Entries before `first` are forgotten. */
@@ -62,7 +70,10 @@ export class LineCache {
     if (start !== this.start || next - start !== length) return;
     if (this.used + MAX_LINE_BYTES > POOL_WORDS) this.clear();
     const entry = this.used;
-    this.slots[this.slot] = pool[this.last] = this.last = entry;
+    if (entry > POOL_WORDS_PER_SLOT * this.slots.length) this.grow();
+    pool[entry + HASH] = this.hash;
+    this.index(entry);
+    pool[this.last] = this.last = entry;
     pool[entry + LENGTH] = length;
     pool[entry + COUNT] = count;
     let at = entry + TEXT;
@@ -74,6 +85,23 @@ export class LineCache {
 
   forget(): void {
     this.first = this.used;
+  }
+
+  private index(entry: number): void {
+    const hash = this.pool[entry + HASH];
+    this.slots[hash >>> this.shift] = entry | (hash << POOL_BITS);
+  }
+
+  private grow(): void {
+    const { pool } = this;
+    this.slots = new Int32Array(4 * this.slots.length);
+    this.shift -= 2;
+    for (
+      let entry = this.first;
+      entry < this.used;
+      entry += TEXT + ((pool[entry + LENGTH] + 3) >> 2) + pool[entry + COUNT]
+    )
+      this.index(entry);
   }
 
   private clear(): void {
@@ -103,12 +131,12 @@ export class LineCache {
       const mask = feeds ^ ((feeds - 1) | 0);
       hash = Math.imul(hash ^ (hash >>> 15) ^ (word & mask), 0x9e3779b1);
       if (feeds === 0) continue;
-      const slot = hash >>> (32 - SLOT_BITS);
-      const entry = this.slots[slot];
-      if (entry >= this.first && this.matches(entry, view, start)) return entry;
+      hash ^= hash >>> 16;
+      const entry = this.slots[hash >>> this.shift] ^ (hash << POOL_BITS);
+      if (entry >= this.first && entry < POOL_WORDS && this.matches(entry, view, start)) return entry;
       this.start = start;
       this.length = length - (Math.clz32(mask) >> 3);
-      this.slot = slot;
+      this.hash = hash;
       break;
     }
     return 0;

@@ -3,8 +3,8 @@ import type { Line } from '../lexer/line.ts';
 import { PRECEDENCE } from '../lexer/operators.ts';
 import { BANG, CLOSE, COMMA, END, EQUALS, kindOf, OPEN, PERCENT, STRING, TILDE, WORD } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
+import { ByteBuffer } from './byte-buffer.ts';
 import type { Macro } from './macro.ts';
-import { ByteBuffer } from './section.ts';
 import type { Statement } from './statement.ts';
 
 const [LESS, GREATER] = [kindOf('<'), kindOf('>')];

@@ -21,7 +21,7 @@ export class ObjectBuilder {
   readonly places = new Map<ProgramRelocation, Place>();
   private readonly asm: Assembler;
   private readonly sections = new Map<Section, OpenSection>();
-  private readonly symbols = new Map<AsmSymbol, ProgramSymbol>();
+  private readonly symbols: ProgramSymbol[] = [];
 
   constructor(asm: Assembler) {
     this.asm = asm;
@@ -54,7 +54,7 @@ export class ObjectBuilder {
     return {
       ...asm.target.header(),
       sections: [...sections].flatMap(([section, built]) => (isDropped(section) ? [] : built)),
-      symbols: [...this.symbols.values()],
+      symbols: this.symbols,
     };
   }
 
@@ -88,8 +88,7 @@ export class ObjectBuilder {
 
   /** Undefined for a symbol that is set to what a symbol table cannot say. */
   private symbolFor(symbol: AsmSymbol): ProgramSymbol | undefined {
-    const known = this.symbols.get(symbol);
-    if (known) return known;
+    if (symbol.built) return symbol.built;
     const value = this.asm.symbols.valueOf(symbol);
     const base = value.plus;
     if (value.problem?.endsWith('by itself') && symbol.definition)
@@ -101,20 +100,19 @@ export class ObjectBuilder {
       binding: symbol.binding ?? (symbol.isDefined ? elf.STB_LOCAL : elf.STB_GLOBAL),
       other: symbol.visibility,
       section: base ? (base.section ? (this.sections.get(base.section) as ProgramSection) : base.common) : elf.SHN_ABS,
-      value: applyBinary(PLUS, value.constant, base?.offset ?? 0) as Integer,
+      value: base ? (applyBinary(PLUS, value.constant, base.offset) as Integer) : value.constant,
       size: this.sizeOf(symbol.size ?? base?.size),
     };
-    this.symbols.set(symbol, built);
+    symbol.built = built;
+    this.symbols.push(built);
     return built;
   }
 
   private sizeOf(given: AsmSymbol['size']): number {
-    let size = 0;
-    if (given) {
-      this.asm.attempt(() => {
-        size = Number(this.asm.numberOf(given.expression, given.place));
-      });
+    try {
+      return given ? Number(this.asm.numberOf(given.expression, given.place)) : 0;
+    } catch (error) {
+      return this.asm.recover(error) ?? 0;
     }
-    return size;
   }
 }

@@ -28,7 +28,7 @@ export function versionOf({ name, architecture }: Processor): number[] {
 }
 
 export function predefine(name: string, processor: () => Processor): AsmSymbol | undefined {
-  if (name[0] !== '.') return undefined;
+  if (name[0] !== '.' || name[1] === 'L') return undefined;
   const counter = COUNTERS.get(name);
   const version = VERSIONS.get(name);
   if (counter === undefined && version === undefined) return undefined;

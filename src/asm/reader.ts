@@ -1,5 +1,6 @@
 import { LINES_PER_RECORD, MAX_EXPANDED_BYTES, MAX_EXPANDED_LINES, MAX_NESTING } from '../base/limits.ts';
 import { Line } from '../lexer/line.ts';
+import { lowerCaseOf } from '../lexer/words.ts';
 import { type Caller, type Place, Refusal } from './place.ts';
 import { type KeptLine, Memos, type Passage, Text } from './text.ts';
 
@@ -181,8 +182,7 @@ export class Reader {
       this.lineStart = frame.position;
       this.lineNumber = frame.line;
       if (word !== undefined) {
-        word.lowered ??= word.text.toLowerCase();
-        const name = word.lowered;
+        const name = lowerCaseOf(word);
         if (openers.includes(name)) this.innerBlocks++;
         else if (
           closers.includes(name) ? this.innerBlocks-- === 0 : this.innerBlocks === 0 && dividers?.includes(name)

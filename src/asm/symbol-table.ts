@@ -48,7 +48,7 @@ export class SymbolTable extends Evaluator implements Scope {
   /** Undefined if nothing has named it yet. */
   find(word: Word): AsmSymbol | undefined {
     if (word.symbol === undefined) {
-      const symbol = predefine(word.text, () => this.host.processor());
+      const symbol = predefine(word.text, this.processor);
       if (symbol) this.add(word, symbol);
     }
     return word.symbol as AsmSymbol | undefined;
@@ -136,7 +136,7 @@ export class SymbolTable extends Evaluator implements Scope {
   private readRare(line: Line, depth: number): Expression | undefined {
     this.rareReads++;
     const name = line.word();
-    if (line.nextKind() === OPEN && Object.hasOwn(BUILTINS, name)) return this.readCall(line, depth);
+    if (line.kinds[line.at + 1] === OPEN && Object.hasOwn(BUILTINS, name)) return this.readCall(line, depth);
     const symbol = this.readSymbol(line);
     if (!symbol) return undefined;
     const token = line.at;

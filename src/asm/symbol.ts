@@ -1,4 +1,5 @@
 import { STT_NOTYPE } from '../elf/constants.ts';
+import type { ProgramSymbol } from '../elf/program.ts';
 import type { Expression, Pending } from '../lexer/expression.ts';
 import type { Value } from './evaluate.ts';
 import type { Place } from './place.ts';
@@ -30,6 +31,8 @@ export class AsmSymbol {
   /** What `value` last came to, and how many definitions had been made by then. */
   known: Value | undefined = undefined;
   knownAt = -1;
+  /** What stands for it in the object. */
+  built: ProgramSymbol | undefined = undefined;
 
   constructor(name: string) {
     this.name = name;

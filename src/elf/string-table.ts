@@ -8,12 +8,14 @@ export interface StringTable {
 
 /** The names one after another, behind the empty one. */
 export function stringTable(names: readonly string[]): StringTable {
-  const bytes = utf8Bytes(`\0${names.map((name) => name && `${name}\0`).join('')}`);
+  const text = ['', ...names.filter(Boolean), ''].join('\0');
+  const bytes = utf8Bytes(text);
+  const isAscii = bytes.length === text.length;
   let next = 1;
   const offsets = names.map((name) => {
     if (!name) return 0;
     const offset = next;
-    next = bytes.indexOf(0, offset) + 1;
+    next += 1 + (isAscii ? name : utf8Bytes(name)).length;
     return offset;
   });
   return { bytes, offsets };

@@ -14,14 +14,7 @@ import {
   STT_SECTION,
   SYMBOL_SIZE,
 } from './constants.ts';
-import {
-  isSection,
-  type Program,
-  type ProgramGroup,
-  type ProgramSection,
-  type ProgramSymbol,
-  sizeOf,
-} from './program.ts';
+import { type Program, type ProgramGroup, type ProgramSection, type ProgramSymbol, sizeOf } from './program.ts';
 import { stringTable } from './string-table.ts';
 import { numberSections, relaTableBytes, SectionImage, symbolTableBytes, wordBytes, writeElf } from './write.ts';
 
@@ -58,19 +51,18 @@ export function writeObject(program: Program): Uint8Array {
   sections.push(symbolTable);
   numberSections(sections);
 
-  const { symbols, indices } = orderSymbols(program);
+  const { symbols, locals, indices } = orderSymbols(program);
   const indexOf = (section: ProgramSection | number): number =>
     typeof section === 'number' ? section : (images.get(section)?.index ?? 0);
-  const names = stringTable([
-    ...symbols.map(({ name, type }) => (type === STT_SECTION ? '' : name)),
-    ...sections.map(({ name }) => name),
-  ]);
+  const names = stringTable(
+    symbols.map(({ name, type }) => (type === STT_SECTION ? '' : name)).concat(sections.map(({ name }) => name)),
+  );
   strings.fill(names.bytes);
   for (const [index, section] of sections.entries()) section.nameOffset = names.offsets[symbols.length + index];
   const entries = symbols.map((symbol) => ({ symbol, sectionIndex: indexOf(symbol.section), value: symbol.value }));
   symbolTable.fill(symbolTableBytes(entries, names.offsets));
   symbolTable.link = strings;
-  symbolTable.info = 1 + symbols.filter(({ binding }) => binding === STB_LOCAL).length;
+  symbolTable.info = 1 + locals;
 
   for (const [section, image] of images) {
     image.link = section.type === SHT_LLVM_ADDRSIG ? symbolTable : section.linkedTo && images.get(section.linkedTo);
@@ -98,30 +90,31 @@ export function writeObject(program: Program): Uint8Array {
   return writeElf({ osAbi, abiVersion, flags, type: ET_REL, entry: 0, segments: [], sections, sectionNames: strings });
 }
 
-/** The symbols in the order of the table, with one for each section that a relocation names, and the index of each. */
-function orderSymbols(program: Program): {
-  symbols: ProgramSymbol[];
-  indices: Map<ProgramSymbol | ProgramSection, number>;
-} {
-  const unnamed = new Set<ProgramSection>();
-  for (const { relocations = [] } of program.sections) {
-    for (const { target } of relocations) if (target && isSection(target)) unnamed.add(target);
+type Target = ProgramSymbol | ProgramSection;
+
+/**
+ * The symbols in the order of the table, with one for each section that a relocation names; how many of them are local;
+ * and the index of each that a relocation or group names.
+ */
+function orderSymbols(program: Program): { symbols: ProgramSymbol[]; locals: number; indices: Map<Target, number> } {
+  const indices = new Map<Target, number>();
+  for (const { relocations = [], group } of program.sections) {
+    for (const { target } of relocations) if (target) indices.set(target, 0);
+    if (group) indices.set(group.signature, 0);
   }
-  for (const { type, section } of program.symbols) {
-    if (type === STT_SECTION && typeof section !== 'number') unnamed.delete(section);
-  }
-  const symbols = [
-    ...program.symbols.filter(({ type }) => type === STT_FILE),
-    ...program.sections
-      .filter((section) => unnamed.has(section))
-      .map((section) => ({ name: '', type: STT_SECTION, binding: STB_LOCAL, other: 0, section, value: 0, size: 0 })),
-    ...program.symbols.filter(({ type, binding }) => type !== STT_FILE && binding === STB_LOCAL),
-    ...program.symbols.filter(({ type, binding }) => type !== STT_FILE && binding !== STB_LOCAL),
-  ];
-  const indices = new Map<ProgramSymbol | ProgramSection, number>();
+  const [files, local, others]: ProgramSymbol[][] = [[], [], []];
+  const withSymbols = new Set<ProgramSection | number>();
+  program.symbols.forEach((symbol) => {
+    (symbol.type === STT_FILE ? files : symbol.binding === STB_LOCAL ? local : others).push(symbol);
+    if (symbol.type === STT_SECTION) withSymbols.add(symbol.section);
+  });
+  const ofSections = program.sections
+    .filter((section) => indices.has(section) && !withSymbols.has(section))
+    .map((section) => ({ name: '', type: STT_SECTION, binding: STB_LOCAL, other: 0, section, value: 0, size: 0 }));
+  const symbols = files.concat(ofSections, local, others);
   symbols.forEach((symbol, index) => {
-    indices.set(symbol, index + 1);
+    if (indices.has(symbol)) indices.set(symbol, index + 1);
     if (symbol.type === STT_SECTION && typeof symbol.section !== 'number') indices.set(symbol.section, index + 1);
   });
-  return { symbols, indices };
+  return { symbols, locals: symbols.length - others.length, indices };
 }

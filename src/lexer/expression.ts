@@ -61,6 +61,7 @@ export function readPrimary(line: Line, depth = 0, names?: Names): Expression | 
   const kind = line.kinds[line.at];
   if (kind === INTEGER) return line.numbers[line.at++];
   if (depth > MAX_EXPRESSION_DEPTH) return refuse(line, TOO_DEEP);
+  if (kind === WORD && names === undefined && line.scope !== undefined) return line.scope.read(line, depth);
   if (kind === WORD || kind === STRING) return readName(line, depth, names);
   if (line.skip(OPEN)) {
     const inner = readExpression(line, depth + 1, names);
@@ -92,11 +93,12 @@ function readName(line: Line, depth: number, names: Names | undefined): Expressi
 }
 
 function readRest(line: Line, first: Expression, lowest: number, depth: number, names?: Names): Expression | undefined {
+  const { kinds } = line;
   let left = first;
-  for (let operator = line.kind(); PRECEDENCE[operator] >= lowest; operator = line.kind()) {
+  for (let operator = kinds[line.at]; PRECEDENCE[operator] >= lowest; operator = kinds[line.at]) {
     const token = line.at++;
     let right = readPrimary(line, depth + 1, names);
-    if (right !== undefined && PRECEDENCE[line.kind()] > PRECEDENCE[operator]) {
+    if (right !== undefined && PRECEDENCE[kinds[line.at]] > PRECEDENCE[operator]) {
       right = readRest(line, right, PRECEDENCE[operator] + 1, depth + 1, names);
     }
     if (right === undefined) return undefined;
@@ -119,9 +121,10 @@ export function refuse(line: Line, message: string, token: number = line.at): un
 
 /** Reads an expression that must lie between two bounds. Gives NaN, with the error recorded, if it does not. */
 export function parseRange(line: Line, what: string, min: number, max: number, names?: Names): number {
-  const token = line.at;
-  if (!parseExpression(line, names)) return Number.NaN;
-  const value = line.value;
+  const { at: token, kinds } = line;
+  const isPlain = kinds[token] === INTEGER && PRECEDENCE[kinds[token + 1]] === 0;
+  if (!isPlain && !parseExpression(line, names)) return Number.NaN;
+  const value = isPlain ? line.numbers[line.at++] : line.value;
   if (typeof value === 'number' && value >= min && value <= max) return value;
   line.fail(`${what} must be ${min === max ? min : `from ${min} to ${max}`}`, token);
   return Number.NaN;

@@ -5,8 +5,6 @@ import { Scanner } from './scanner.ts';
 import { COMMA, WORD } from './tokens.ts';
 import { textOf, type Word } from './words.ts';
 
-export type { Integer };
-
 /** One line of source as tokens, with a position among them. It is reused from line to line. */
 export class Line extends Scanner {
   /** What the last integer or expression was. */

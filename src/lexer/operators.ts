@@ -14,6 +14,8 @@ export function toInteger(value: bigint): Integer {
   return Number.isSafeInteger(Number(wrapped)) ? Number(wrapped) : wrapped;
 }
 
+/** The bits of numbers, such as those of registers, whose sums and products need no checks. */
+const SMALL = 0x7fff;
 const LEVELS = ['||', '&&', '== != <> < <= > >=', '+ -', '| ! ^ &', '* / % << >>'];
 const [EITHER, BOTH, EQUAL, UNEQUAL, DIFFERENT, LESS, GREATER, AT_LEAST, CARET, LEFT, RIGHT] =
   '|| && == != <> < > >= ^ << >>'.split(' ').map(kindOf);
@@ -32,6 +34,11 @@ export function applyUnary(operator: number, value: Integer): Integer {
 
 /** Undefined for a division by zero. */
 export function applyBinary(operator: number, a: Integer, b: Integer): Integer | undefined {
+  if (typeof a === 'number' && typeof b === 'number' && a === (a & SMALL) && b === (b & SMALL)) {
+    if (operator === PLUS) return a + b;
+    if (operator === MINUS) return a - b;
+    if (operator === STAR) return a * b;
+  }
   if (PRECEDENCE[operator] < PRECEDENCE[PLUS]) return compare(operator, a, b);
   if (b === 0 && (operator === SLASH || operator === PERCENT)) return undefined;
   if (typeof a === 'number' && typeof b === 'number') {

@@ -4,17 +4,15 @@ export const HASH_MASK = 0xffffff;
 const FIRST_SLOT_BITS = 11;
 
 const decoder = new TextDecoder();
-/** V8 joins strings up to this length by copying, and longer ones as a tree. */
-const SHORT_TEXT = 12;
+const SHORT_TEXT = 48;
 
 /** A name in source. Each spelling has one such object, so work on a name is done once. */
 export class Word {
   readonly text: string;
   /** Counts up from 0, for arrays that keep something about each word. */
   readonly id: number;
-  /** What it means as a register, and the register file that said so. */
+  /** What it means to the register file that last asked. */
   register: unknown = undefined;
-  registerFile: unknown = undefined;
   /** What the assembler keeps under this name. */
   symbol: unknown = undefined;
   macro: unknown = undefined;
@@ -28,12 +26,21 @@ export class Word {
   }
 }
 
+export function lowerCaseOf(word: Word): string {
+  word.lowered ??= word.text.toLowerCase();
+  return word.lowered;
+}
+
 export function textOf(source: Uint8Array, start: number, end: number): string {
   // A decoder takes long to start, and most texts are a few ASCII letters.
-  let text = '';
-  let i = start;
-  if (end - start <= SHORT_TEXT) for (; i < end && source[i] < 128; i++) text += String.fromCharCode(source[i]);
-  return i >= end ? text : decoder.decode(source.subarray(start, end));
+  if (start >= end) return '';
+  if (end - start <= SHORT_TEXT) {
+    const codes = new Array<number>(end - start);
+    let i = start;
+    for (; i < end && source[i] < 128; i++) codes[i - start] = source[i];
+    if (i === end) return String.fromCharCode(...codes);
+  }
+  return decoder.decode(source.subarray(start, end));
 }
 
 /** Finds the word for some bytes without making a string of them. Early words, such as registers, are found first. */

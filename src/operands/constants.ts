@@ -1,7 +1,6 @@
 // Inline constants and literals: which bits a number has in an operand of each type, and how bits are written.
 import { hex, hex32 } from '../base/hex.ts';
-import type { Integer } from '../lexer/line.ts';
-import { toInteger } from '../lexer/operators.ts';
+import { type Integer, toInteger } from '../lexer/operators.ts';
 import type { DataType } from '../model/data-types.ts';
 import type { Dialect } from './dialect.ts';
 import { FIRST_CONSTANT, LITERAL } from './register-file.ts';
@@ -153,7 +152,8 @@ export class Constants {
 
   private encodeInteger(value: Integer, abs: boolean, neg: boolean): boolean {
     if (this.bits === 64) return this.encodeLongInteger(value) && !abs && !neg;
-    if (typeof value !== 'number' || value < -(2 ** (this.bits - 1)) || value >= 2 ** this.bits) return false;
+    const half = this.bits === 16 ? 0x8000 : 0x80000000;
+    if (typeof value !== 'number' || value < -half || value >= 2 * half) return false;
     const sign = 1 << (this.format === SINGLE ? 31 : this.type.family === 'fx' ? 15 : this.bits - 1);
     this.setBits((abs ? value & ~sign : value) ^ (neg ? sign : 0));
     return true;

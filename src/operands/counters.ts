@@ -9,37 +9,46 @@ import type { Names } from '../model/names.ts';
 import type { Draft } from './draft.ts';
 import { Immediate } from './simple-operands.ts';
 
+/** A field beside the main one. */
+interface Named {
+  readonly name: string;
+  readonly field: Field;
+  readonly largest: number;
+}
+
 /** `name(value)` for each of the fields beside the main one; a plain number is the whole immediate. */
 abstract class NamedFields extends Immediate {
-  protected readonly named: readonly (readonly [string, Field])[] = Object.entries(this.spec.fields).filter(
-    (entry): entry is [string, Field] => entry[0] !== 'value',
+  protected readonly named: readonly Named[] = Object.entries(this.spec.fields).flatMap(([name, field]) =>
+    name === 'value' || !field ? [] : { name, field, largest: largestValue(field) },
   );
+  private readonly names: readonly string[] = this.named.map(({ name }) => name);
+  private readonly isOnceEach: boolean = this.has('once');
 
   override parse(line: Line, draft: Draft): boolean {
     if (line.kind() !== WORD || line.nextKind() !== OPEN) return super.parse(line, draft);
-    for (const [, field] of this.named) draft.set(field, this.idle(field));
-    const seen: string[] = [];
-    for (;;) {
-      const name = line.word();
-      const field = this.named.find(([one]) => one === this.baseName(name))?.[1];
-      if (!field) return line.fail(`expected one of ${this.named.map(([one]) => one).join(', ')}`);
-      if (this.has('once') && seen.includes(name)) return line.fail(`${name} is given twice`);
-      seen.push(name);
+    const { named, names } = this;
+    for (let i = 0; i < named.length; i++) draft.set(named[i].field, this.idle(named[i]));
+    for (let seen = 0; ; ) {
+      const written = line.word();
+      const index = names.includes(written) ? names.indexOf(written) : names.indexOf(this.baseName(written));
+      if (index < 0) return line.fail(`expected one of ${names.join(', ')}`);
+      if (this.isOnceEach && seen & (1 << index)) return line.fail(`${written} is given twice`);
+      seen |= 1 << index;
       line.at++;
-      const value = line.expect(OPEN) ? this.parseValue(line, name, field) : Number.NaN;
+      const value = line.expect(OPEN) ? this.parseValue(line, written, index) : Number.NaN;
       if (Number.isNaN(value) || !line.expect(CLOSE)) return false;
-      draft.set(field, value);
+      draft.set(named[index].field, value);
       if (!this.skipSeparator(line) && line.kind() === END) return true;
     }
   }
 
-  protected baseName(name: string): string {
-    return name;
+  protected baseName(written: string): string {
+    return written;
   }
 
   /** The value of a field that is not named. */
-  protected abstract idle(field: Field): number;
-  protected abstract parseValue(line: Line, name: string, field: Field): number;
+  protected abstract idle(named: Named): number;
+  protected abstract parseValue(line: Line, written: string, index: number): number;
   protected abstract skipSeparator(line: Line): boolean;
 }
 
@@ -48,29 +57,26 @@ export class Counters extends NamedFields {
   override print(words: Words): string {
     const whole = this.read(words);
     if (this.has('exact')) {
-      const unused = this.named.reduce((rest, [, [offset, count]]) => rest & ~(((1 << count) - 1) << offset), whole);
+      const unused = this.named.reduce((rest, { field, largest }) => rest & ~(largest << field[0]), whole);
       if (unused) return hex32(whole);
     }
-    const waiting = this.named.filter(([, field]) => readField(words, field) !== largestValue(field));
+    const waiting = this.named.filter(({ field, largest }) => readField(words, field) !== largest);
     return (waiting.length ? waiting : this.named)
-      .map(([name, field]) => `${name}(${readField(words, field)})`)
+      .map(({ name, field }) => `${name}(${readField(words, field)})`)
       .join(' ');
   }
 
-  protected override baseName(name: string): string {
-    return name.endsWith('_sat') && this.has('saturates') ? name.slice(0, -'_sat'.length) : name;
+  protected override baseName(written: string): string {
+    return written.endsWith('_sat') && this.has('saturates') ? written.slice(0, -'_sat'.length) : written;
   }
 
-  protected override idle(field: Field): number {
-    return largestValue(field);
+  protected override idle({ largest }: Named): number {
+    return largest;
   }
 
-  protected override parseValue(line: Line, name: string, field: Field): number {
-    const saturates = this.baseName(name) !== name;
-    return Math.min(
-      parseRange(line, name, 0, saturates ? Number.MAX_SAFE_INTEGER : largestValue(field)),
-      largestValue(field),
-    );
+  protected override parseValue(line: Line, written: string, index: number): number {
+    const { name, largest } = this.named[index];
+    return Math.min(parseRange(line, written, 0, written === name ? largest : Number.MAX_SAFE_INTEGER), largest);
   }
 
   protected override skipSeparator(line: Line): boolean {
@@ -78,31 +84,34 @@ export class Counters extends NamedFields {
   }
 }
 
-/** What `s_delay_alu` waits for. A field's name, less its digit, names the list of its values. */
+/** What `s_delay_alu` waits for. */
 export class Delays extends NamedFields {
+  /** A field's name, less its digit, names the list of its values. */
+  private readonly values: readonly Names[] = this.named.map(({ name }) => this.dialect.names(name.replace(/\d$/, '')));
+
   override print(words: Words): string {
-    const set = this.named.filter(([, field]) => readField(words, field) !== 0);
-    const names = set.map(([name, field]) => this.valuesOf(name).nameOf(readField(words, field)));
-    if (names.includes(undefined)) return hex32(this.read(words));
-    return set.map(([name], i) => `${name}(${names[i]})`).join(' | ') || '0';
+    const texts: string[] = [];
+    for (const [index, { name, field }] of this.named.entries()) {
+      if (readField(words, field) === 0) continue;
+      const value = this.values[index].nameOf(readField(words, field));
+      if (value === undefined) return hex32(this.read(words));
+      texts.push(`${name}(${value})`);
+    }
+    return texts.join(' | ') || '0';
   }
 
   protected override idle(): number {
     return 0;
   }
 
-  protected override parseValue(line: Line, name: string): number {
-    const value = this.valuesOf(name).find(line.word());
-    if (value === undefined) line.fail(`expected one of ${[...this.valuesOf(name).all().keys()].join(', ')}`);
+  protected override parseValue(line: Line, _written: string, index: number): number {
+    const value = this.values[index].find(line.word());
+    if (value === undefined) line.fail(`expected one of ${[...this.values[index].all().keys()].join(', ')}`);
     else line.at++;
     return value ?? Number.NaN;
   }
 
   protected override skipSeparator(line: Line): boolean {
     return line.skip(BAR);
-  }
-
-  private valuesOf(name: string): Names {
-    return this.dialect.names(name.replace(/\d$/, ''));
   }
 }

@@ -1,5 +1,5 @@
 import type { Pending } from '../lexer/expression.ts';
-import { type Field, fieldWidth, newWords, readField, type Words, writeField } from '../model/bits.ts';
+import { type Field, fieldWidth, MAX_WORDS, newWords, readField, type Words, writeField } from '../model/bits.ts';
 
 /** The most operands and modifiers that a form has. */
 export const MAX_PARTS = 32;
@@ -31,9 +31,10 @@ export class Draft {
   private readonly claimed: Words = newWords();
 
   start(template: Words): void {
-    for (let i = 0; i < template.length; i++) {
-      this.words[i] = template[i];
-      this.claimed[i] = 0;
+    const { words, claimed } = this;
+    for (let i = 0; i < MAX_WORDS; i++) {
+      words[i] = template[i];
+      claimed[i] = 0;
     }
     this.literalWords = 0;
     this.fixup = undefined;
@@ -53,11 +54,15 @@ export class Draft {
     return this.set(field, value);
   }
 
-  /** As `claim`, for bits in one piece that no earlier part can have set. */
-  take(offset: number, width: number, value: number): true {
-    const mask = (-1 >>> (32 - width)) << offset;
-    this.words[offset >> 5] = (this.words[offset >> 5] & ~mask) | ((value << offset) & mask);
-    this.claimed[offset >> 5] |= mask;
+  /** As `note` and `claim`, for bits in one piece that no earlier part can have set. */
+  takeRegisters(offset: number, width: number, shift: number, code: number, count: number): true {
+    const { words, part } = this;
+    const mask = ((1 << width) - 1) << offset;
+    const word = offset >> 5;
+    words[word] = (words[word] & ~mask) | (((code >> shift) << offset) & mask);
+    this.claimed[word] |= mask;
+    this.codes[part] = code;
+    this.counts[part] = count;
     return true;
   }
 

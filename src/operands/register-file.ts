@@ -30,10 +30,13 @@ interface Bank {
 
 /** What a word means as a register. A bank's prefix alone has no code, and needs an index after it. */
 interface Meaning {
+  readonly file: RegisterFile;
   readonly bank: Bank | undefined;
   readonly code: number;
   readonly count: number;
   readonly half: number;
+  /** For a whole numbered register that exists: one more than its number. Otherwise 0. */
+  readonly end: number;
 }
 
 const COMPUTED_FROM: Readonly<Record<string, readonly string[]>> = {
@@ -49,7 +52,6 @@ export function isReservedName(name: string): boolean {
   return RESERVED.test(name);
 }
 
-const NOT_A_REGISTER: Meaning = { bank: undefined, code: -1, count: 0, half: NO_HALF };
 const halfOf = (suffix: string | undefined): number => (suffix === '.l' ? 0 : suffix === '.h' ? 1 : NO_HALF);
 
 /** The registers of a target: their names, both ways. */
@@ -66,6 +68,7 @@ export class RegisterFile {
   private readonly pairs: Names;
   private readonly values: Names;
   private readonly vectorAlignment: number;
+  private readonly noRegister: Meaning = { file: this, bank: undefined, code: -1, count: 0, half: NO_HALF, end: 0 };
   private readonly singleNames = new Array<string | undefined>(AGPR + VGPRS_IN_BANK);
 
   constructor(settings: Readonly<Record<string, number>>, names: (list: string) => Names) {
@@ -123,6 +126,18 @@ export class RegisterFile {
     return line.kind() === OPEN_SQUARE ? this.parseList(line) : this.parseRange(line);
   }
 
+  /** Takes the current token if it is known to be a register like `v7` or `s2` below its bound, and gives its code. Otherwise -1. */
+  takeSingle(line: Line, vectorEnd: number, scalarEnd: number): number {
+    const meaning = line.words[line.at].register as Meaning | undefined;
+    if (meaning === undefined || meaning.end === 0 || meaning.file !== this) return -1;
+    const { code, end } = meaning;
+    if (code >= (code >= VGPR ? vectorEnd : scalarEnd)) return -1;
+    const { counter } = meaning.bank as Bank;
+    if (end > line.nextFree[counter]) line.nextFree[counter] = end;
+    line.at++;
+    return code;
+  }
+
   /** What the first of so many registers must be a multiple of. */
   alignment(code: number, count: number): number {
     return count < 2 ? 1 : code >= VGPR ? this.vectorAlignment : count > 2 ? 4 : 2;
@@ -158,7 +173,7 @@ export class RegisterFile {
   }
 
   private begins(meaning: Meaning, line: Line, token: number): boolean {
-    return meaning !== NOT_A_REGISTER && (meaning.code >= 0 || line.kinds[token + 1] === OPEN_SQUARE);
+    return meaning !== this.noRegister && (meaning.code >= 0 || line.kinds[token + 1] === OPEN_SQUARE);
   }
 
   private parseList(line: Line): boolean {
@@ -189,22 +204,21 @@ export class RegisterFile {
   }
 
   private meaningOf(word: Word): Meaning {
-    if (word.registerFile !== this) {
-      word.register = this.interpret(word.text);
-      word.registerFile = this;
-    }
+    if ((word.register as Meaning | undefined)?.file !== this) word.register = this.interpret(word.text);
     return word.register as Meaning;
   }
 
   private interpret(text: string): Meaning {
-    const code = this.codeOf(text);
-    if (code !== undefined) {
-      const count = this.pairs.find(text) === code ? 2 : this.singles.find(text) === code ? 1 : ANY_WIDTH;
-      return { bank: undefined, code, count, half: NO_HALF };
+    const named = this.codeOf(text);
+    if (named !== undefined) {
+      const count = this.pairs.find(text) === named ? 2 : this.singles.find(text) === named ? 1 : ANY_WIDTH;
+      return { file: this, bank: undefined, code: named, count, half: NO_HALF, end: 0 };
     }
     const [, prefix, index, suffix] = /^([a-z]+)(?:(\d{1,6})(\.[lh])?)?$/.exec(text) ?? [];
     const bank = this.banks.find((one) => one.prefix === prefix);
-    if (!bank) return NOT_A_REGISTER;
-    return { bank, code: index ? bank.first + Number(index) : -1, count: 1, half: halfOf(suffix) };
+    if (!bank) return this.noRegister;
+    const isPlain = !suffix && bank.counter >= 0 && Number(index) < Math.min(bank.size, VGPRS_IN_BANK);
+    const code = index ? bank.first + Number(index) : -1;
+    return { file: this, bank, code, count: 1, half: halfOf(suffix), end: isPlain ? Number(index) + 1 : 0 };
   }
 }

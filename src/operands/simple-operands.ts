@@ -3,6 +3,7 @@ import { hex32 } from '../base/hex.ts';
 import { Operation, parseRange, readExpression } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { COLON, END } from '../lexer/tokens.ts';
+import { lowerCaseOf } from '../lexer/words.ts';
 import { fieldWidth, type Pattern, patternOf, signExtend, type Words } from '../model/bits.ts';
 import { dataType } from '../model/data-types.ts';
 import { Constants, smallOrHex } from './constants.ts';
@@ -34,14 +35,15 @@ export class Keyword extends Operand {
 
 /** The `::` and the mnemonic that begin the second half of a dual-issue instruction. */
 export class SecondMnemonic extends Operand {
+  readonly spellings: readonly string[] = [this.spec.options.text as string, ...this.list('aliases')];
+
   override print(): string {
     return `:: ${this.spec.options.text}`;
   }
 
   override parse(line: Line): boolean {
     if (!line.skip(COLON) || !line.skip(COLON)) return line.fail("expected '::' and a second instruction");
-    const name = line.word().toLowerCase();
-    if (name !== this.spec.options.text && !this.list('aliases').includes(name)) {
+    if (!this.spellings.includes(lowerCaseOf(line.words[line.at]))) {
       return line.fail('expected an instruction that can be the second of a pair');
     }
     line.at++;

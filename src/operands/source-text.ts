@@ -1,7 +1,7 @@
 // The text of a register or constant with its input modifiers, whatever operand it is meant for.
 import { type Pending, readExpression, readPrimary } from '../lexer/expression.ts';
-import type { Integer, Line } from '../lexer/line.ts';
-import { anyInteger } from '../lexer/operators.ts';
+import type { Line } from '../lexer/line.ts';
+import { anyInteger, type Integer } from '../lexer/operators.ts';
 import { BAR, CLOSE, END, FLOAT, INTEGER, MINUS, OPEN } from '../lexer/tokens.ts';
 import type { Field } from '../model/bits.ts';
 import type { SourceNumber } from './constants.ts';

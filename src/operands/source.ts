@@ -62,6 +62,12 @@ export class Source extends SourceBits {
   }
 
   override parse(line: Line, draft: Draft): boolean {
+    const code =
+      this.count === 1 ? this.dialect.registers.takeSingle(line, this.plainVectorEnd, this.plainScalarEnd) : -1;
+    return code < 0 ? this.parseAny(line, draft) : draft.takeRegisters(this.field[0], this.bits, this.shift, code, 1);
+  }
+
+  private parseAny(line: Line, draft: Draft): boolean {
     const token = line.at;
     const { quiet, enable } = this;
     const { registers } = this.dialect;
@@ -127,8 +133,7 @@ export class Source extends SourceBits {
     if (count !== this.count || half !== NO_HALF) return false;
     const isPlain = code >= VGPR ? code < this.plainVectorEnd : code < this.plainScalarEnd;
     if (!isPlain || code & (this.dialect.registers.alignment(code, count) - 1)) return false;
-    draft.note(code, count);
-    return draft.take(this.field[0], this.bits, code >> this.shift);
+    return draft.takeRegisters(this.field[0], this.bits, this.shift, code, count);
   }
 
   private setRegister(draft: Draft): string | undefined {

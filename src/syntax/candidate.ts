@@ -1,12 +1,24 @@
 import type { Form } from '../codec/form.ts';
-import type { Machine } from '../codec/machine.ts';
+import { type Machine, perMachine } from '../codec/machine.ts';
 import { RULES, type Rule } from '../codec/rules.ts';
 import type { Line } from '../lexer/line.ts';
 import { COMMA, END, WORD } from '../lexer/tokens.ts';
 import type { Words } from '../model/bits.ts';
 import type { Draft } from '../operands/draft.ts';
 import type { Part } from '../operands/part.ts';
-import { Vcc } from '../operands/simple-operands.ts';
+import { SecondMnemonic, Vcc } from '../operands/simple-operands.ts';
+
+const lowestOf = (set: number): number => 31 - Math.clz32(set & -set);
+
+/** Rules look only at a form's shape, and the forms of one shape have the same traits. */
+const rulesByTraits = perMachine(() => new Map<Form['traits'], readonly Rule[]>());
+
+function rulesOf(form: Form, machine: Machine): readonly Rule[] {
+  const known = rulesByTraits(machine);
+  const rules = known.get(form.traits) ?? form.traits.rules?.split(',').map((name) => RULES[name](form, machine)) ?? [];
+  known.set(form.traits, rules);
+  return rules;
+}
 
 /** A form that a mnemonic may stand for, ready to be tried on a line. */
 export class Candidate {
@@ -15,25 +27,35 @@ export class Candidate {
   readonly withoutVcc: boolean;
   /** After a failure: how many tokens made sense. It is more than there are if only their combination is wrong. */
   progress = 0;
+  /** For a pair of instructions: the spellings of the second mnemonic. */
+  readonly second: readonly string[] | undefined = undefined;
+  /** Without a literal. */
+  readonly wordCount: number;
   private readonly template: Words;
   private readonly parts: readonly Part[];
-  private readonly skipped: readonly boolean[];
-  private readonly refused: readonly boolean[];
-  private readonly required: readonly number[];
-  private readonly verified: readonly number[];
+  // Sets of parts, with a bit for each.
+  private readonly skipped: number = 0;
+  private readonly refused: number = 0;
+  private readonly required: number = 0;
+  private readonly verified: number = 0;
   private readonly rules: readonly Rule[];
 
   constructor(machine: Machine, form: Form, withoutVcc: boolean) {
-    const parts = [...form.operands, ...form.modifiers];
+    const parts = (form.operands as readonly Part[]).concat(form.modifiers);
     this.form = form;
     this.withoutVcc = withoutVcc;
+    this.wordCount = form.encoding.size >> 2;
     this.template = form.template();
     this.parts = parts;
-    this.skipped = parts.map((part) => withoutVcc && part instanceof Vcc);
-    this.refused = parts.map((part) => part.has('refused'));
-    this.required = parts.flatMap((part, i) => (part.has('required') ? i : []));
-    this.verified = parts.flatMap((part, i) => (part.verify ? i : []));
-    this.rules = form.traits.rules?.split(',').map((name) => RULES[name](form, machine)) ?? [];
+    for (let i = 0; i < parts.length; i++) {
+      const part = parts[i];
+      if (withoutVcc && part instanceof Vcc) this.skipped |= 1 << i;
+      if (part.has('refused')) this.refused |= 1 << i;
+      if (part.has('required')) this.required |= 1 << i;
+      if (part.verify) this.verified |= 1 << i;
+      if (part instanceof SecondMnemonic) this.second = part.spellings;
+    }
+    this.rules = rulesOf(form, machine);
   }
 
   /** Encodes the rest of a line into the draft. On failure the line holds the reason. */
@@ -44,7 +66,8 @@ export class Candidate {
       return false;
     }
     this.progress = line.at;
-    for (const index of this.required) {
+    for (let rest = this.required; rest !== 0; rest &= rest - 1) {
+      const index = lowestOf(rest);
       if (draft.tokens[index] < 0) return line.fail(`${this.form.fullName} needs ${this.parts[index].spec.role}`);
     }
     this.progress++;
@@ -52,30 +75,37 @@ export class Candidate {
   }
 
   private parseOperands(line: Line, draft: Draft): boolean {
-    const operands = this.form.operands;
-    for (let i = 0; i < operands.length; i++) {
+    const { operands } = this.form;
+    const { skipped } = this;
+    const { tokens } = draft;
+    const { kinds } = line;
+    for (let i = 0, count = operands.length; i < count; i++) {
+      const token = line.at;
       draft.part = i;
-      draft.tokens[i] = line.at;
-      if (this.skipped[i]) (operands[i] as Vcc).imply(draft);
+      tokens[i] = token;
+      if (skipped & (1 << i)) (operands[i] as Vcc).imply(draft);
       else if (!operands[i].parse(line, draft)) return false;
-      else if (line.at > draft.tokens[i]) line.skip(COMMA);
+      else if (line.at > token && kinds[line.at] === COMMA) line.at++;
     }
     return true;
   }
 
   private parseModifiers(line: Line, draft: Draft): boolean {
-    const { operands, modifiers, fullName } = this.form;
-    for (let i = 0; i < modifiers.length; i++) {
+    const { operands, modifiers } = this.form;
+    const { tokens } = draft;
+    const { kinds } = line;
+    for (let i = 0, count = modifiers.length; i < count; i++) {
       const index = operands.length + i;
-      draft.tokens[index] = -1;
-      if (line.kind() !== WORD || !modifiers[i].startsWith(line.word())) continue;
-      if (this.refused[index]) return line.fail(`${fullName} takes no ${line.word()} on this processor`);
+      tokens[index] = -1;
+      if (kinds[line.at] !== WORD || !modifiers[i].startsWith(line.word())) continue;
+      if (this.refused & (1 << index))
+        return line.fail(`${this.form.fullName} takes no ${line.word()} on this processor`);
       draft.part = index;
-      draft.tokens[index] = line.at;
+      tokens[index] = line.at;
       if (!modifiers[i].parse(line, draft)) return false;
       line.skip(COMMA);
     }
-    return line.kind() === END || line.fail(this.leftOver(line));
+    return kinds[line.at] === END || line.fail(this.leftOver(line));
   }
 
   /** What is wrong with a token that no part has taken. */
@@ -98,12 +128,13 @@ export class Candidate {
       const wrong = (draft.words[word] & mask[word]) ^ value[word];
       if (wrong) return this.failOnBits(line, draft, word, wrong);
     }
-    for (const index of this.verified) {
+    for (let rest = this.verified; rest !== 0; rest &= rest - 1) {
+      const index = lowestOf(rest);
       const message = this.parts[index].verify?.(draft, index);
       if (message) return line.fail(message, Math.max(draft.tokens[index], 0));
     }
-    for (const rule of this.rules) {
-      const violation = rule(draft);
+    for (let i = 0; i < this.rules.length; i++) {
+      const violation = this.rules[i](draft);
       if (violation) return line.fail(violation.message, draft.tokens[violation.operand]);
     }
     return true;

@@ -1,7 +1,7 @@
 import type { Machine } from '../codec/machine.ts';
 import { Line } from '../lexer/line.ts';
-import { END, WORD } from '../lexer/tokens.ts';
-import type { Word } from '../lexer/words.ts';
+import { COLON, END, WORD } from '../lexer/tokens.ts';
+import { lowerCaseOf, type Word } from '../lexer/words.ts';
 import type { Words } from '../model/bits.ts';
 import { Draft } from '../operands/draft.ts';
 import type { Candidate } from './candidate.ts';
@@ -62,11 +62,25 @@ export class Encoder {
   /** The number of words, or 0 if no candidate fits. */
   private tryEach(candidates: readonly Candidate[], first: number): number {
     const { line, draft } = this;
+    let second: string | undefined;
     for (let i = 0; i < candidates.length; i++) {
+      const candidate = candidates[i];
+      if (candidate.second !== undefined) {
+        second ??= this.secondMnemonic(first);
+        if (!candidate.second.includes(second)) continue;
+      }
       line.at = first + 1;
-      if (candidates[i].parse(line, draft)) return candidates[i].form.encoding.size / 4 + draft.literalWords;
+      if (candidate.parse(line, draft)) return candidate.wordCount + draft.literalWords;
     }
     return 0;
+  }
+
+  /** The word after `::`, in lower case. */
+  private secondMnemonic(first: number): string {
+    const { kinds, words, count } = this.line;
+    let token = first;
+    while (token < count && (kinds[token] !== COLON || kinds[token + 1] !== COLON)) token++;
+    return token < count ? lowerCaseOf(words[token + 2]) : '';
   }
 
   /**

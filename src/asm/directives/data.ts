@@ -5,8 +5,8 @@ import type { Integer } from '../../lexer/operators.ts';
 import { COMMA, END, FLOAT, INTEGER, MINUS, PLUS, STRING } from '../../lexer/tokens.ts';
 import { NO_OPERATION } from '../../model/bits.ts';
 import type { Assembler } from '../assembler.ts';
+import type { ByteBuffer } from '../byte-buffer.ts';
 import { fits } from '../fixups.ts';
-import type { ByteBuffer } from '../section.ts';
 import { Reference } from '../symbol.ts';
 import type { Directives } from './index.ts';
 import { readNamedFile } from './macros.ts';
@@ -103,7 +103,7 @@ export function align(asm: Assembler, alignment: number, value?: Integer, size =
 
 /** In bytes. With `isPower`, the source gives its logarithm. */
 export function readAlignment(asm: Assembler, isPower: boolean): number {
-  if (isPower) return 2 ** asm.range('the power of two', 0, MAX_ALIGNMENT_BITS);
+  if (isPower) return 1 << asm.range('the power of two', 0, MAX_ALIGNMENT_BITS);
   const token = asm.line.at;
   const alignment = asm.range('the alignment', 0, 2 ** MAX_ALIGNMENT_BITS) || 1;
   return alignment & (alignment - 1) ? asm.fail('the alignment must be a power of two', token) : alignment;

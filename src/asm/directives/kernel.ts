@@ -4,7 +4,7 @@ import { nearest } from '../../base/nearest.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { R_AMDGPU_REL64, STT_OBJECT, STV_DEFAULT, STV_PROTECTED } from '../../elf/constants.ts';
 import { type Expression, Operation } from '../../lexer/expression.ts';
-import { END, MINUS } from '../../lexer/tokens.ts';
+import { MINUS } from '../../lexer/tokens.ts';
 import type { Processor } from '../../model/processors.ts';
 import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, ENTRY_OFFSET } from '../../object/descriptor.ts';
 import {
@@ -59,7 +59,7 @@ export function readLines(asm: Assembler, closer: string, read: () => void): voi
       line.at++;
       return;
     }
-    if (line.kind() !== END) asm.attempt(read);
+    if (line.count > 0) asm.attempt(read);
   }
   throw new Refusal(`this has no ${closer}`, opening);
 }
@@ -181,11 +181,14 @@ function fillDescriptor(asm: Assembler, settings: Settings, place: Place, bytes:
   });
   for (const field of fields) {
     const { name, width, initial } = field;
-    const max = 2 ** width - 1;
-    asm.attempt(() => {
-      if (derived[name] > max) values.refuse(name, `must be at most ${max}, and is ${derived[name]}`);
-      writeField(bytes, field, derived[name] ?? values.of(name, initial, max));
-    });
+    const max = -1 >>> (32 - width);
+    try {
+      const value = derived[name] ?? values.of(name, initial, max);
+      if (value > max) values.refuse(name, `must be at most ${max}, and is ${value}`);
+      if (value !== 0) writeField(bytes, field, value);
+    } catch (error) {
+      asm.recover(error);
+    }
   }
 }
 

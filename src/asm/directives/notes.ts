@@ -3,16 +3,18 @@ import { hexDigits } from '../../base/hex.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { SHF_ALLOC, SHT_NOTE } from '../../elf/constants.ts';
 import { noteBytes } from '../../elf/notes.ts';
+import { wordBytes } from '../../elf/write.ts';
 import { endOfLine } from '../../lexer/characters.ts';
 import { COMMA, END, NEWLINE } from '../../lexer/tokens.ts';
 import { textOf } from '../../lexer/words.ts';
 import { readTargetId, type TargetId } from '../../model/target-id.ts';
 import * as notes from '../../object/note-types.ts';
 import type { Assembler } from '../assembler.ts';
-import { MetadataFault, packMetadata } from '../metadata.ts';
+import { ByteBuffer } from '../byte-buffer.ts';
+import { packMetadata } from '../metadata/pack-metadata.ts';
+import { MetadataFault } from '../metadata/tree.ts';
 import { Refusal } from '../place.ts';
 import { versionOf } from '../predefined.ts';
-import { ByteBuffer } from '../section.ts';
 import { readTriple } from '../target-state.ts';
 import type { Text } from '../text.ts';
 import type { Directives } from './index.ts';
@@ -29,8 +31,6 @@ function readWords(asm: Assembler, count?: number): number[] {
   while (count === undefined ? asm.line.skip(COMMA) : words.length < count && (asm.line.expect(COMMA) || asm.refuse()));
   return words;
 }
-
-const bytesOfWords = (words: readonly number[]): Uint8Array => new Uint8Array(Uint32Array.from(words).buffer);
 
 function nameTarget(asm: Assembler, target: TargetId, token: number): void {
   const clash = asm.target.name(target);
@@ -86,7 +86,7 @@ function isaVersion(asm: Assembler): void {
   if (target && !asm.options.target && !asm.target.named) nameTarget(asm, target, token);
   const contents = new ByteBuffer();
   for (const name of names) contents.appendInteger(name.length, 2);
-  for (const part of [bytesOfWords(version), ...names]) contents.append(part);
+  for (const part of [wordBytes(version), ...names]) contents.append(part);
   asm.target.version = 2;
   addNote(asm, notes.NT_AMD_HSA_ISA_VERSION, contents.contents());
 }
@@ -99,7 +99,7 @@ export const NOTES: Directives = {
   },
   '.hsa_code_object_version'(asm) {
     asm.target.version = 2;
-    addNote(asm, notes.NT_AMD_HSA_CODE_OBJECT_VERSION, bytesOfWords(readWords(asm, 2)));
+    addNote(asm, notes.NT_AMD_HSA_CODE_OBJECT_VERSION, wordBytes(readWords(asm, 2)));
   },
   '.hsa_code_object_isa': isaVersion,
   '.amdgpu_metadata': metadata('.end_amdgpu_metadata', true),
@@ -114,7 +114,7 @@ export const NOTES: Directives = {
     asm.target.namedAbi ??= 'pal';
     if (palRegisters.size === 0) {
       asm.atEnd.push(() =>
-        addNote(asm, notes.NT_AMD_PAL_METADATA, bytesOfWords([...palRegisters].sort(([a], [b]) => a - b).flat())),
+        addNote(asm, notes.NT_AMD_PAL_METADATA, wordBytes([...palRegisters].sort(([a], [b]) => a - b).flat())),
       );
     }
     for (let i = 0; i < words.length; i += 2)

@@ -16,6 +16,7 @@ const FLAGS: Readonly<Record<string, number>> = {
   R: elf.SHF_GNU_RETAIN,
   e: elf.SHF_EXCLUDE,
 };
+const FLAG_LETTERS = new RegExp(`^[${Object.keys(FLAGS).join('')}]*$`);
 const WORD_FLAGS = new Map([
   ['alloc', 'a'],
   ['write', 'w'],
@@ -33,27 +34,29 @@ const TYPES = new Map([
 ]);
 
 /** What a name implies. */
-const STANDARD: readonly (readonly [RegExp, string, string])[] = [
-  [/^\.(text(\.|$)|init$|fini$)/, 'ax', 'progbits'],
-  [/^\.rodata(\.|1?$)/, 'a', 'progbits'],
-  [/^\.data(\.|1?$)/, 'aw', 'progbits'],
-  [/^\.bss(\.|$)/, 'aw', 'nobits'],
-  [/^\.init_array(\.|$)/, 'aw', 'init_array'],
-  [/^\.fini_array(\.|$)/, 'aw', 'fini_array'],
-  [/^\.note/, '', 'note'],
+const STANDARD: readonly { names: RegExp; flags: string; type: string }[] = [
+  { names: /^\.(text(\.|$)|init$|fini$)/, flags: 'ax', type: 'progbits' },
+  { names: /^\.rodata(\.|1?$)/, flags: 'a', type: 'progbits' },
+  { names: /^\.data(\.|1?$)/, flags: 'aw', type: 'progbits' },
+  { names: /^\.bss(\.|$)/, flags: 'aw', type: 'nobits' },
+  { names: /^\.init_array(\.|$)/, flags: 'aw', type: 'init_array' },
+  { names: /^\.fini_array(\.|$)/, flags: 'aw', type: 'fini_array' },
+  { names: /^\.note/, flags: '', type: 'note' },
 ];
 
 function sectionFlags(letters: string): number {
-  return [...letters].reduce((flags, letter) => flags | FLAGS[letter], 0) >>> 0;
+  let flags = 0;
+  for (let i = 0; i < letters.length; i++) flags |= FLAGS[letters[i]];
+  return flags >>> 0;
 }
 
 function standardHeader(name: string): SectionHeader {
-  const [, letters = '', type = 'progbits'] = STANDARD.find(([pattern]) => pattern.test(name)) ?? [];
-  return { name, flags: sectionFlags(letters), type: TYPES.get(type) as number };
+  const standard = STANDARD.find(({ names }) => names.test(name));
+  return { name, flags: sectionFlags(standard?.flags ?? ''), type: TYPES.get(standard?.type ?? 'progbits') as number };
 }
 
 export function standardSection(asm: Assembler, name: string): Section {
-  return asm.sectionFor(standardHeader(name));
+  return asm.sections.get(name) ?? asm.sectionFor(standardHeader(name));
 }
 
 function switchTo(asm: Assembler, section: Section): void {
@@ -78,7 +81,7 @@ function readFlags(asm: Assembler): number {
     letters = asm.string();
   }
   if (/^(0x[\da-f]+|\d+)$/i.test(letters)) return Number(letters);
-  if ([...letters].every((letter) => letter in FLAGS)) return sectionFlags(letters);
+  if (FLAG_LETTERS.test(letters)) return sectionFlags(letters);
   return asm.fail(`the flags of a section are ${Object.keys(FLAGS).join(', ')}`, token);
 }
 

@@ -2,7 +2,7 @@ import { MAX_OUTPUT_BYTES } from '../../base/limits.ts';
 import * as elf from '../../elf/constants.ts';
 import { relocationType } from '../../elf/relocations.ts';
 import { AT, COMMA, INTEGER, PERCENT } from '../../lexer/tokens.ts';
-import type { Word } from '../../lexer/words.ts';
+import { lowerCaseOf, type Word } from '../../lexer/words.ts';
 import type { Assembler } from '../assembler.ts';
 import { isNumber } from '../evaluate.ts';
 import { mainLineOf, type Place, positionOf } from '../place.ts';
@@ -32,8 +32,11 @@ export function fresh(asm: Assembler, word: Word, token: number): AsmSymbol {
   const old = asm.symbols.of(word);
   if (old.isDefined && !old.isRedefinable) refuseRedefinition(asm, old, token);
   const symbol = old.isKept ? asm.symbols.renew(word) : old;
-  if (symbol !== old || !symbol.definition) asm.chargeRecord(asm.place(token));
-  symbol.definition ??= asm.place(token);
+  if (symbol !== old || !symbol.definition) {
+    const place = asm.place(token);
+    asm.chargeRecord(place);
+    symbol.definition ??= place;
+  }
   symbol.isListed = true;
   symbol.isRedefinable = false;
   symbol.value = undefined;
@@ -97,8 +100,11 @@ export function listedSymbol(asm: Assembler): AsmSymbol {
   return symbol;
 }
 
-function attribute(change: Partial<AsmSymbol>): (asm: Assembler) => void {
-  return (asm) => asm.list(() => Object.assign(listedSymbol(asm), change));
+function attribute(field: 'binding' | 'visibility', value: number): (asm: Assembler) => void {
+  return (asm) =>
+    asm.list(() => {
+      listedSymbol(asm)[field] = value;
+    });
 }
 
 /** `name, size, alignment`, for a variable that the linker places or, if it is local, that goes into `.bss`. */
@@ -136,13 +142,13 @@ export const SYMBOLS: Directives = {
   '.set': set(true),
   '.equ': set(true),
   '.equiv': set(false),
-  '.globl': attribute({ binding: elf.STB_GLOBAL }),
-  '.global': attribute({ binding: elf.STB_GLOBAL }),
-  '.weak': attribute({ binding: elf.STB_WEAK }),
-  '.local': attribute({ binding: elf.STB_LOCAL }),
-  '.hidden': attribute({ visibility: elf.STV_HIDDEN }),
-  '.protected': attribute({ visibility: elf.STV_PROTECTED }),
-  '.internal': attribute({ visibility: elf.STV_INTERNAL }),
+  '.globl': attribute('binding', elf.STB_GLOBAL),
+  '.global': attribute('binding', elf.STB_GLOBAL),
+  '.weak': attribute('binding', elf.STB_WEAK),
+  '.local': attribute('binding', elf.STB_LOCAL),
+  '.hidden': attribute('visibility', elf.STV_HIDDEN),
+  '.protected': attribute('visibility', elf.STV_PROTECTED),
+  '.internal': attribute('visibility', elf.STV_INTERNAL),
   '.extern': (asm) => asm.skipRest(),
   '.no_dead_strip': (asm) => asm.skipRest(),
   '.cg_profile': (asm) => asm.skipRest(),
@@ -153,7 +159,7 @@ export const SYMBOLS: Directives = {
     const symbol = listedSymbol(asm);
     line.skip(COMMA);
     if (!line.skip(AT)) line.skip(PERCENT);
-    const name = asm.name().text.toLowerCase();
+    const name = lowerCaseOf(asm.name());
     if (name === 'gnu_unique_object') Object.assign(symbol, { type: elf.STT_OBJECT, binding: elf.STB_GNU_UNIQUE });
     else symbol.type = TYPES.get(name) ?? asm.fail('expected @function, @object or @notype', line.at - 1);
   },
