@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
 import { PipeContents } from '../../src/node/file-source.ts';
 import { smallSpec } from '../spec/small-spec.ts';
@@ -13,7 +12,6 @@ import { CLI, gfxisa, save, scratch } from '../support/command.ts';
 import { buildBundle, hipId } from '../support/container-builders.ts';
 import { GFX908, NOP } from '../support/programs.ts';
 
-vi.stubEnv('XDG_CACHE_HOME', join(scratch, 'cache'));
 vi.stubEnv('XDG_DATA_HOME', scratch);
 
 const OLD = 'what was here before';
@@ -32,15 +30,20 @@ function folderWithOld(folder: string, name: string) {
 
 const start = (line: string) => spawn(process.execPath, [CLI, ...line.split(' ')], { cwd: scratch });
 
+/** A command, and the folder and name of what it writes. */
+const WRITERS = [
+  ['asm nops.s --mcpu gfx908 -o asm/old', 'asm', 'old'],
+  ['mc nops.s -mcpu=gfx908 -o mc/old', 'mc', 'old'],
+  ['pack large.hipfb large.co -o pack/old', 'pack', 'old'],
+  ['extract large.hipfb -o extract', 'extract', '00000-gfx908.co'],
+  ['syntax gfx600 -o syntax/old.txt', 'syntax', 'old.txt'],
+  ['spec install tiny.xml', 'gfxisa/specs', 'amdgpu_isa_tiny1.xml'],
+  ['spec export gfx600 -o export/old', 'export', 'old'],
+];
+const SIGNALS = ['SIGTERM', 'SIGINT', 'SIGHUP'];
+
 describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
-  it.each([
-    ['asm nops.s --mcpu gfx908 -o asm/old', 'asm', 'old'],
-    ['mc nops.s -mcpu=gfx908 -o mc/old', 'mc', 'old'],
-    ['pack large.hipfb large.co -o pack/old', 'pack', 'old'],
-    ['extract large.hipfb -o extract', 'extract', '00000-gfx908.co'],
-    ['syntax gfx600 -o syntax/old.txt', 'syntax', 'old.txt'],
-    ['spec install tiny.xml', 'gfxisa/specs', 'amdgpu_isa_tiny1.xml'],
-  ])('%s keeps the old file when there is no room for the new one', (line, folder, name) => {
+  it.each(WRITERS)('%s keeps the old file when there is no room for the new one', (line, folder, name) => {
     const contents = folderWithOld(folder, name);
     const script = `trap "" XFSZ; ulimit -f 1; exec "$0" "$1" ${line}`;
     const { status, stderr } = spawnSync('sh', ['-c', script, process.execPath, CLI], {
@@ -51,14 +54,38 @@ describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
     expect(contents()).toEqual([[name, OLD]]);
   });
 
-  it('Ctrl-C in the middle of a file leaves only the old one', async () => {
-    const contents = folderWithOld('stopped', 'old');
-    const child = start(`mc ${save('long.s', '.rept 15000000\ns_nop 0\n.endr\n')} -mcpu=gfx908 -o stopped/old`);
-    const ending = once(child, 'exit');
-    while (readdirSync(join(scratch, 'stopped')).length === 1 && child.exitCode === null) await setTimeout(2);
-    child.kill('SIGINT');
-    expect(await ending).toEqual([null, 'SIGINT']);
-    expect(contents()).toEqual([['old', OLD]]);
+  /** Runs a command that gets a signal just before its first call of a function of `node:fs`. */
+  function signalled(line: string, signal: string, call: string) {
+    const preload = `const fs = require('node:fs');
+      const original = fs.${call};
+      fs.${call} = (...args) => {
+        if (args[0] !== 1 && args[0] !== 2) process.kill(process.pid, '${signal}');
+        return original(...args);
+      };`;
+    const args = ['-r', `./${save('signal.cjs', preload)}`, CLI, ...line.split(' ')];
+    return spawnSync(process.execPath, args, { cwd: scratch, encoding: 'utf8' });
+  }
+
+  it.each(WRITERS.map((writer, index) => [...writer, SIGNALS[index % SIGNALS.length]]))(
+    '%s leaves only the old file when a signal comes as it writes',
+    (line, folder, name, signal) => {
+      const contents = folderWithOld(folder, name);
+      const ending = signalled(line, signal, 'writeSync');
+      expect([ending.signal, ending.stderr]).toEqual([signal, expect.not.stringContaining('error')]);
+      expect(contents()).toEqual([[name, OLD]]);
+    },
+  );
+
+  it.each(SIGNALS)('%s as the file takes its place still ends the command', (signal) => {
+    const contents = folderWithOld('late', 'old');
+    expect(signalled('pack large.hipfb large.co -o late/old', signal, 'renameSync').signal).toBe(signal);
+    expect(contents()).toEqual([['old', readFileSync(join(scratch, 'large.hipfb'), 'latin1')]]);
+  });
+
+  it('a signal between two files stops before the second', () => {
+    const pair = save('pair', buildBundle({ [hipId('gfx906')]: LARGE, [hipId('gfx908')]: LARGE }));
+    expect(signalled(`extract ${pair} -o between`, 'SIGINT', 'renameSync').signal).toBe('SIGINT');
+    expect(readdirSync(join(scratch, 'between'))).toHaveLength(1);
   });
 
   it('-o /dev/stdout appends where the shell does', () => {
