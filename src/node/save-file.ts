@@ -12,6 +12,7 @@ import {
   statSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { InputError } from '../base/errors.ts';
 import { windowsDevice } from './devices.ts';
 import { holdingSignals, stopIfSignalled } from './signals.ts';
 import { descriptorSink, STDOUT } from './stdio.ts';
@@ -35,6 +36,7 @@ export async function saveFile(
   const device = process.platform === 'win32' && windowsDevice(path);
   if (device) return fill(path, openSync(device, 'w'), pieces);
   const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing?.isDirectory()) throw new InputError(`${path}: is a folder, not a file`);
   // A device or a pipe cannot be replaced, only written to.
   if (existing && !existing.isFile()) return fill(path, openSync(path, 'w'), pieces);
 
@@ -56,7 +58,9 @@ export async function saveFile(
 
 /** With the folders above it. Windows refuses to make a drive's root, though it exists. */
 export function makeFolder(path: string): void {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) mkdirSync(path, { recursive: true });
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (!existing) mkdirSync(path, { recursive: true });
+  else if (!existing.isDirectory()) throw new InputError(`${path}: is not a folder`);
 }
 
 /** Also to a file that does not exist yet. */

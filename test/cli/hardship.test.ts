@@ -114,6 +114,13 @@ describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
   });
 });
 
+it.each([
+  ['pack large.hipfb large.co -o .', '.: is a folder, not a file'],
+  ['extract large.hipfb -o large.co', 'large.co: is not a folder'],
+])('%s says what is in the way', (line, message) => {
+  expect(gfxisa(line)).toMatchObject({ status: 1, stderr: `gfxisa: error: ${message}\n` });
+});
+
 it('a pipe without end is refused', () => {
   const [contents, piece] = [new PipeContents('pipe'), new Uint8Array(2 ** 20)];
   expect(() => {
