@@ -1,19 +1,19 @@
-// Builds dist/. With --quick, it leaves out the explorer and the type declarations.
+// Builds dist/. With --quick, it leaves out the explorer and the type declarations, and keeps tables that are current.
 import { parseArgs } from 'node:util';
 import { compileDescriptions } from '../descriptions/compile.ts';
-import { compileTables } from '../isa/compile.ts';
 import { bundleCommand } from './command.ts';
 import { bundleLibrary } from './library.ts';
 import { Licences } from './licences.ts';
 import { type BuiltFile, publish, removeAllBut } from './publish.ts';
+import { buildTables } from './tables.ts';
 
 const { quick } = parseArgs({ options: { quick: { type: 'boolean' } } }).values;
 
-const tables = compileTables();
+const { tables, files: tableFiles } = await buildTables(quick ?? false);
 const descriptions = compileDescriptions(tables).text;
 const licences = new Licences();
 const files: BuiltFile[] = [
-  ...[...tables].map(([name, contents]) => ({ path: `dist/tables/${name}.bin`, contents })),
+  ...tableFiles,
   { path: 'dist/tables/descriptions.txt', contents: descriptions },
   ...(await bundleLibrary(tables, descriptions, licences)),
   ...(await bundleCommand(licences)),
