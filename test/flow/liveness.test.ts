@@ -16,7 +16,7 @@ function liveness(lines: string[], name = 'gfx900') {
 function vgprsBefore(lines: string[], name = 'gfx900') {
   const found: string[] = [];
   const solver = new Liveness(new Blocks(decoded(name, lines)), true);
-  solver.solve({
+  solver.walk({
     enter() {},
     leave() {},
     passed(_, index) {

@@ -27,6 +27,7 @@ export interface Member {
 
 export interface Opened {
   readonly object: CodeObject;
+  readonly functions: readonly CodeFunction[];
   readonly machineAt: MachineAt;
   readonly names: AddressNames;
   rowOf(kernel: Kernel): KernelRow;
@@ -39,13 +40,14 @@ export function opener({ mode }: Build): (entry: Entry) => Promise<Opened> {
     if (last?.entry === entry) return last.opened;
     const object = entry.open();
     const rowOf = kernelRowMaker(object, await readKernelFigures(object));
-    last = { entry, opened: { object, machineAt: machinesOf(object, mode), names: new AddressNames(object), rowOf } };
+    const [functions, names] = [functionsOf(object), new AddressNames(object)];
+    last = { entry, opened: { object, functions, machineAt: machinesOf(object, mode), names, rowOf } };
     return last.opened;
   };
 }
 
 /** Code that has no functions, such as a snippet of source, is compared section by section. */
-export function functionsOf({ functions, codeSections }: CodeObject): readonly CodeFunction[] {
+function functionsOf({ functions, codeSections }: CodeObject): readonly CodeFunction[] {
   if (functions.length > 0) return functions;
   return codeSections
     .filter(({ size }) => size > 0)

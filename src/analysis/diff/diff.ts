@@ -11,7 +11,7 @@ import { selectorFor } from '../../object/select-names.ts';
 import { unitCounts, unitsIn } from '../kernels/mix.ts';
 import { presetRegisters } from '../kernels/resources.ts';
 import { type Aligner, loadAligner } from './align.ts';
-import { type Build, functionsOf, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
+import { type Build, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
 import { type DiffLine, hunksOf } from './hunks.ts';
 import { countMatched, hasDifferences, matchExactly, matchRenamed } from './matching.ts';
 import type { IsPreset } from './renaming.ts';
@@ -97,7 +97,7 @@ export async function* diffBuilds(before: Build, after: Build, options: DiffOpti
     const sides: (Side | undefined)[] = [];
     for (const [place, member] of pair.entries()) {
       const opened = member && (await openers[place](member.entry));
-      sides.push(member && opened && { ...opened, code: functionsOf(opened.object)[member.index] });
+      sides.push(member && opened && { ...opened, code: opened.functions[member.index] });
     }
     const [old, now] = sides;
     const { name, entry } = (pair[1] ?? pair[0]) as Member;

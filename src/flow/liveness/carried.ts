@@ -20,7 +20,7 @@ export class CarriedValues implements Observer {
     this.entering = new BlockSets(blocks.count, liveness.words);
     this.handedOver = liveness.history.handedOver;
     this.scratch = emptySet(liveness.words);
-    liveness.solve(this);
+    liveness.walk(this);
   }
 
   /** The registers that are live when a block starts, by the numbers of `registers.ts`. */

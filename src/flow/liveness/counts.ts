@@ -27,7 +27,7 @@ export interface LiveCounts {
 export function countLive(blocks: Blocks, isKernel: boolean): LiveCounts {
   const liveness = new Liveness(blocks, isKernel);
   const counter = new Counter(blocks.code, liveness.words);
-  liveness.solve(counter);
+  liveness.walk(counter);
   const { vgprs, agprs, sgprs } = counter;
   let peak = 0;
   for (let index = 0; index < vgprs.length; index++) {

@@ -8,7 +8,7 @@ import { Needs } from './needs.ts';
 import { bitsIn, emptySet, firstWordOf, lastWordOf, REGISTERS_PER_WORD, type RegisterSet } from './sets.ts';
 import { type Steps, stepsOf } from './steps.ts';
 
-/** Watches the walk backwards through each block. A block in a loop is walked again, and its last walk counts. */
+/** Watches a walk backwards through each block. */
 export interface Observer {
   /** The point is after the last instruction of a block. */
   enter(liveness: Liveness): void;
@@ -33,13 +33,14 @@ export class Liveness {
 
   /** Anything but a kernel may be handed values in any register. */
   constructor(blocks: Blocks, isKernel: boolean) {
-    const { ids, machine } = blocks.code;
+    const { ids, operations } = blocks.code;
     this.blocks = blocks;
     this.steps = stepsOf(blocks.code);
     this.words = Math.ceil(highestEnd(ids, this.steps.ends) / REGISTERS_PER_WORD);
     this.history = new History(blocks, this.steps, this.words, isKernel);
-    this.needs = new Needs(machine, blocks.count, this.words);
+    this.needs = new Needs(operations, this.steps, blocks.count, this.words);
     this.filled = emptySet(this.words);
+    this.settle();
   }
 
   /** One word of the set that is live at the point of the walk. */
@@ -48,43 +49,60 @@ export class Liveness {
     return (ofWave[word] | ofActive[word] | parked.all[word]) & this.filled[word];
   }
 
-  solve(observer: Observer): void {
+  walk(observer: Observer): void {
+    for (let block = 0; block < this.blocks.count; block++) this.walkBlock(block, observer);
+  }
+
+  private settle(): void {
     const { count, order, ranks, predecessors, predecessorStarts } = this.blocks;
     const work = new Worklist(count);
     for (let place = work.next(); place >= 0; place = work.next()) {
       const block = order[count - 1 - place];
-      this.walk(block, observer);
-      if (!this.needs.keepFor(block)) continue;
+      // Only the blocks before it ask what a block needs.
+      if (predecessorStarts[block] === predecessorStarts[block + 1] || !this.update(block)) continue;
       for (let at = predecessorStarts[block]; at < predecessorStarts[block + 1]; at++) {
         work.add(count - 1 - ranks[predecessors[at]]);
       }
     }
   }
 
-  private walk(block: number, observer: Observer): void {
-    const { starts, next, taken, code } = this.blocks;
-    const { ids, operations } = code;
-    const { needs, filled, fillings } = this;
-    const { steps, moves } = this.steps;
-    const { hasAllLanes, handedOver } = this.history;
-    const last = starts[block + 1] - 1;
-    const { emptyEdge } = steps[ids[last]];
-    needs.clear();
-    if (next[block] !== NO_BLOCK) needs.includeSuccessor(next[block], emptyEdge !== 'next');
-    if (taken[block] !== NO_BLOCK) needs.includeSuccessor(taken[block], emptyEdge !== 'taken');
+  /** Returns whether the block needs more than was known. */
+  private update(block: number): boolean {
+    const { starts } = this.blocks;
+    this.moveToEndOf(block);
+    for (let index = starts[block + 1] - 1; index >= starts[block]; index--) this.stepBack(index);
+    return this.needs.keepFor(block);
+  }
+
+  private walkBlock(block: number, observer: Observer): void {
+    const { starts } = this.blocks;
+    const { filled, fillings } = this;
     let logged = this.fillThrough(block);
+    this.moveToEndOf(block);
     observer.enter(this);
-    for (let index = last; index >= starts[block]; index--) {
-      const id = ids[index];
-      needs.stepBack(operations, id, steps[id], moves[id], hasAllLanes[index] === 1);
-      const handed = handedOver.size > 0 ? handedOver.get(index) : undefined;
-      if (handed) needs.handOver(handed);
+    for (let index = starts[block + 1] - 1; index >= starts[block]; index--) {
+      this.stepBack(index);
       for (; logged > 0 && fillings[logged - 3] === index; logged -= 3) {
         filled[fillings[logged - 2]] = fillings[logged - 1];
       }
       observer.passed(this, index);
     }
     observer.leave(this, block);
+  }
+
+  private moveToEndOf(block: number): void {
+    const { starts, next, taken, code } = this.blocks;
+    const { emptyEdge } = this.steps.steps[code.ids[starts[block + 1] - 1]];
+    this.needs.clear();
+    if (next[block] !== NO_BLOCK) this.needs.includeSuccessor(next[block], emptyEdge !== 'next');
+    if (taken[block] !== NO_BLOCK) this.needs.includeSuccessor(taken[block], emptyEdge !== 'taken');
+  }
+
+  private stepBack(index: number): void {
+    const { hasAllLanes, handedOver } = this.history;
+    this.needs.stepBack(this.blocks.code.ids[index], hasAllLanes[index] === 1);
+    const handed = handedOver.size > 0 ? handedOver.get(index) : undefined;
+    if (handed) this.needs.handOver(handed);
   }
 
   /** Sets `filled` to what it is at the end of a block, and returns the length of `fillings`. */

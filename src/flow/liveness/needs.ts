@@ -1,9 +1,8 @@
-import type { Machine } from '../../codec/machine.ts';
 import { INDIRECT, type Operations } from '../operations.ts';
 import { endOf, FIRST_VGPR, firstOf, registerNamed, SCC, WRITTEN } from '../registers.ts';
 import { Parked } from './parked.ts';
 import { addAll, addUse, BlockSets, emptySet, fillWith, type RegisterSet, removeUse } from './sets.ts';
-import { isNeeded, type MaskMove, NO_LANES, type Step, UNKNOWN_LANES } from './steps.ts';
+import { isNeeded, type MaskMove, NO_LANES, type Steps, UNKNOWN_LANES } from './steps.ts';
 
 /**
  * The registers whose values will be read, at a point that moves backwards through the code. A vector instruction
@@ -21,10 +20,15 @@ export class Needs {
   private readonly activeBefore: BlockSets;
   private readonly parkedBefore: Parked[];
   private readonly noneParked: Parked;
+  private readonly operations: Operations;
+  private readonly steps: Steps;
   private readonly exec: number;
   private readonly execWidth: number;
 
-  constructor(machine: Machine, blocks: number, words: number) {
+  constructor(operations: Operations, steps: Steps, blocks: number, words: number) {
+    const { machine } = operations;
+    this.operations = operations;
+    this.steps = steps;
     this.ofWave = emptySet(words);
     this.ofActive = emptySet(words);
     this.parked = this.noneParked = new Parked(emptySet(words));
@@ -56,8 +60,10 @@ export class Needs {
   }
 
   /** Moves the point from after an instruction to before it. */
-  stepBack(operations: Operations, id: number, step: Step, move: MaskMove | undefined, hasAllLanes: boolean): void {
-    const { uses, useStarts, flags } = operations;
+  stepBack(id: number, hasAllLanes: boolean): void {
+    const { uses, useStarts, flags } = this.operations;
+    const step = this.steps.steps[id];
+    const move = this.steps.moves[id];
     const { ofWave, ofActive } = this;
     const start = useStarts[id];
     const end = useStarts[id + 1];
