@@ -6,7 +6,8 @@ import { type CodeObjectParts, type GpuCodeObject, type GpuFile, openSource, par
 import { loadZlib } from './zlib.ts';
 import { loadZstd } from './zstd.ts';
 
-export type { Changes, DiffOptions, KernelDiff } from '../analysis/diff/diff.ts';
+export type { DiffOptions, KernelDiff } from '../analysis/diff/diff.ts';
+export type { Changes } from '../analysis/diff/figures.ts';
 export type { DiffLine } from '../analysis/diff/hunks.ts';
 
 /** Assembly source, a file from `open`, or one of its code objects. */

@@ -3,9 +3,9 @@ import { type Demands, type Occupancy, occupancyOf } from '../model/occupancy.ts
 import { parseMcpu } from '../model/target-id.ts';
 
 export { type Budget, breachesOf } from '../analysis/kernels/budget.ts';
+export type { KernelArgument } from '../analysis/kernels/declared.ts';
 export type { KernelDetails } from '../analysis/kernels/details.ts';
 export type { InstructionMix, LoopMix } from '../analysis/kernels/mix.ts';
-export type { KernelArgument } from '../analysis/kernels/resources.ts';
 export type { KernelRow, Launch } from '../analysis/kernels/rows.ts';
 export { demangle } from '../demangle/demangle.ts';
 export type { FlowBlock, FlowGraph, Pressure } from '../disasm/flow-data.ts';

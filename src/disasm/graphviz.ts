@@ -26,14 +26,6 @@ function quoted(line: string): string {
   return `"${(line.match(LONGEST_PIECE) ?? []).map(escaped).join('" + "')}\\l"`;
 }
 
-/** Texts in a label are short and many, and a call of the encoder costs more than they do. */
-function writeAscii(output: Output, text: string): void {
-  output.reserve(text.length);
-  const { bytes, position } = output;
-  for (let i = 0; i < text.length; i++) bytes[position + i] = text.charCodeAt(i);
-  output.position += text.length;
-}
-
 export class GraphWriter {
   readonly #output: Output;
   #count = 0;
@@ -59,7 +51,7 @@ export class GraphWriter {
       const block = graph.blocks[index];
       const { address, reachable, loop, next, taken } = block;
       const style = !reachable ? 'style=dashed, ' : loop !== null ? 'style=filled, ' : '';
-      writeAscii(output, `    ${node}${index} [${style}label=".L${hexDigits(address)}:\\l"`);
+      output.ascii(`    ${node}${index} [${style}label=".L${hexDigits(address)}:\\l"`);
       this.#writeInstructions(
         blocks.code,
         routine.start,
@@ -67,9 +59,9 @@ export class GraphWriter {
         block,
         taken === null ? undefined : graph.blocks[taken],
       );
-      writeAscii(output, '];\n');
-      if (next !== null) writeAscii(output, `    ${node}${index} -> ${node}${next};\n`);
-      if (taken !== null) writeAscii(output, `    ${node}${index} -> ${node}${taken} [color=blue];\n`);
+      output.ascii('];\n');
+      if (next !== null) output.ascii(`    ${node}${index} -> ${node}${next};\n`);
+      if (taken !== null) output.ascii(`    ${node}${index} -> ${node}${taken} [color=blue];\n`);
     }
     output.text('  }\n');
   }
@@ -82,13 +74,13 @@ export class GraphWriter {
       const offset = start + code.offsets[index];
       const source = view.newPlaceAt(offset);
       if (source) output.text(LINE_BREAK + quoted(`// ${source}`));
-      writeAscii(output, NEXT_LINE);
+      output.ascii(NEXT_LINE);
       view.writeMargin(offset, output);
       const text = code.text(index);
       const isJump = goal && index === last && code.form(index)?.branch;
-      writeAscii(output, '  ');
-      writeAscii(output, escaped(isJump ? text.replace(/\S+$/, `.L${hexDigits(goal.address)}`) : text));
-      writeAscii(output, '\\l"');
+      output.ascii('  ');
+      output.ascii(escaped(isJump ? text.replace(/\S+$/, `.L${hexDigits(goal.address)}`) : text));
+      output.ascii('\\l"');
     }
   }
 

@@ -67,6 +67,25 @@ export const hazardNames = (): string[] => data.rules.map(({ name }) => name);
 
 const NO_SIDES: readonly Side[] = [];
 
+const alternatives = new Map<Pattern, readonly Alternative[]>();
+
+interface Alternative {
+  readonly selector: string;
+  readonly registers: string | undefined;
+}
+
+function alternativesOf(pattern: Pattern): readonly Alternative[] {
+  let known = alternatives.get(pattern);
+  if (!known) {
+    known = [pattern].flat().map((text) => {
+      const [selector, registers] = text.split(' : ');
+      return { selector, registers };
+    });
+    alternatives.set(pattern, known);
+  }
+  return known;
+}
+
 /** What a form is to the rules. Its part in each is worked out when an entry of that rule first meets it. */
 export class Roles {
   readonly first: readonly Side[];
@@ -74,15 +93,17 @@ export class Roles {
   readonly isNop: boolean;
   private readonly parts: (Part | undefined)[];
   private passCounts: readonly { member: Membership; passes: number }[] | undefined;
+  private readonly rules: readonly HazardRule[];
   private readonly machine: Machine;
   private readonly form: Form;
 
   constructor(machine: Machine, form: Form) {
     const rules = hazardRulesOf(machine);
+    this.rules = rules;
     this.machine = machine;
     this.form = form;
     this.parts = rules.map(() => undefined);
-    this.first = rules.flatMap(({ first }, rule) => this.sides(first, rule));
+    this.first = rules.reduce((found, { first }, rule) => this.sides(first, rule, found), NO_SIDES);
     this.arms = this.sides(rules.find(({ armedBy }) => armedBy)?.armedBy, 0);
     this.isNop = membership('@nop', machine, form) === true;
   }
@@ -101,16 +122,7 @@ export class Roles {
   }
 
   private findPart(rule: number): Part {
-    const {
-      second,
-      until,
-      replacedBy,
-      via = [],
-      counts,
-      untilSecond,
-      waits,
-      reach,
-    } = hazardRulesOf(this.machine)[rule];
+    const { second, until, replacedBy, via = [], counts, untilSecond, waits, reach } = this.rules[rule];
     const is = (selector: string): boolean => membership(selector, this.machine, this.form) === true;
     const counted = (waits ?? reach) !== undefined && (counts === undefined || is(counts));
     this.parts[rule] = {
@@ -123,17 +135,19 @@ export class Roles {
     return this.parts[rule];
   }
 
-  private sides(pattern: Pattern | undefined, rule: number): readonly Side[] {
-    if (pattern === undefined) return NO_SIDES;
-    const sides: Side[] = [];
-    for (const alternative of typeof pattern === 'string' ? [pattern] : pattern) {
-      const [selector, registers] = alternative.split(' : ');
+  /** Those of a pattern, after some that were `found` before. */
+  private sides(pattern: Pattern | undefined, rule: number, found: readonly Side[] = NO_SIDES): readonly Side[] {
+    if (pattern === undefined) return found;
+    const all = alternativesOf(pattern);
+    let sides = found;
+    for (let i = 0; i < all.length; i++) {
+      const { selector, registers } = all[i];
       const member = membership(selector, this.machine, this.form);
       if (!member) continue;
       const filter = registers === undefined ? undefined : new UseFilter(registers, this.machine, this.form);
-      if (filter?.possible !== false) sides.push({ rule, member, filter });
+      if (filter?.possible !== false) sides = sides.concat({ rule, member, filter });
     }
-    return sides.length > 0 ? sides : NO_SIDES;
+    return sides;
   }
 }
 
@@ -149,6 +163,8 @@ export interface Beginnings {
   readonly pairs: readonly number[];
   /** The bits of their rules, with `ARMS` and `CALLS`. */
   readonly mask: number;
+  /** For each rule, a bit for each later step that it can be; -1 until that is asked. */
+  readonly steps: Int8Array;
 }
 
 export const beginningsOf = perOperation((machine, form) => {
@@ -165,6 +181,6 @@ export const beginningsOf = perOperation((machine, form) => {
       }
     }
     if (roles.arms.some(({ filter }) => uses.some((use) => filter?.takes(use)))) mask |= ARMS;
-    return { roles, pairs, mask };
+    return { roles, pairs, mask, steps: new Int8Array(hazardRulesOf(machine).length).fill(-1) };
   };
 });

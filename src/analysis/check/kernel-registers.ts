@@ -1,5 +1,5 @@
 // A kernel's registers against its descriptor: those that it does not have, and those that hold nothing yet.
-import { type Machine, perMachine } from '../../codec/machine.ts';
+import type { Machine } from '../../codec/machine.ts';
 import { type Blocks, NO_BLOCK } from '../../flow/blocks.ts';
 import { INDIRECT } from '../../flow/operations.ts';
 import {
@@ -13,17 +13,9 @@ import {
   WRITTEN,
 } from '../../flow/registers.ts';
 import { Worklist } from '../../flow/worklist.ts';
-import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
 import type { Kernel } from '../../object/functions.ts';
-import { allocationReader, presetRegisters } from '../kernels/resources.ts';
+import { allocationOf, presetRegisters } from '../kernels/allocation.ts';
 import type { Fault } from './finding.ts';
-
-const SHARED_VGPR_STEP = 8;
-
-const readersOf = perMachine(({ processor }) => ({
-  allocation: allocationReader(processor),
-  sharedVgprs: descriptorFields('kd', processor).find(({ name }) => name === 'shared_vgpr_count'),
-}));
 
 const FILE_NAMES = ['SGPRs', 'VGPRs', 'AGPRs'];
 const FILE_STARTS = [0, FIRST_VGPR, FIRST_AGPR];
@@ -63,13 +55,9 @@ export function findRegisterFaults(blocks: Blocks, kernel: Kernel): Fault[] {
 /** One finding for each register file, where its highest register is first used. */
 function findUndeclared({ code }: Blocks, kernel: Kernel, { ends, places }: Extents): Fault[] {
   const { machine } = code;
-  const { allocation, sharedVgprs } = readersOf(machine);
-  const { vgprs, sgprs, accumOffset } = allocation(kernel);
-  const { format, bytes } = kernel.descriptor;
-  const shared =
-    sharedVgprs && machine.wave64 && format === 'kd' ? SHARED_VGPR_STEP * readField(bytes, sharedVgprs) : 0;
+  const { vgprs, sgprs, accumOffset, sharedVgprs } = allocationOf(kernel, machine.processor);
   // Without AGPRs, the VGPRs can go on into the part of a shared file that is meant for those.
-  const plain = places[2] < 0 ? vgprs + shared : (accumOffset ?? vgprs);
+  const plain = places[2] < 0 ? vgprs + (machine.wave64 ? sharedVgprs : 0) : (accumOffset ?? vgprs);
   const declared = [sgprs ?? FIRST_VGPR, plain, Math.max(vgprs - (accumOffset ?? 0), 0)];
   return places.flatMap((index, file): Fault | [] => {
     if (ends[file] - FILE_STARTS[file] <= declared[file]) return [];

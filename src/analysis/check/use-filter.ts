@@ -40,6 +40,24 @@ const filesOf = perMachine((machine) => {
   return files.fill(FILES.agpr, FIRST_AGPR);
 });
 
+interface Meaning {
+  readonly wanted: number;
+  readonly refused: number;
+  readonly fileBits: number;
+  readonly role: string | undefined;
+}
+
+const meanings = new Map<string, Meaning>();
+
+function parse(text: string): Meaning {
+  const [access, files, role] = text.split(' ');
+  const [wanted, refused] = ACCESSES[access as keyof typeof ACCESSES];
+  const fileBits = files.split(',').reduce((bits, name) => bits | FILES[name as keyof typeof FILES], 0);
+  const meaning = { wanted, refused, fileBits, role };
+  meanings.set(text, meaning);
+  return meaning;
+}
+
 /** Picks some of the uses of one form. */
 export class UseFilter {
   /** False if no operand has the role. */
@@ -51,9 +69,10 @@ export class UseFilter {
   private readonly files: Uint8Array;
 
   constructor(text: string, machine: Machine, { operands }: Form) {
-    const [access, files, role] = text.split(' ');
-    [this.wanted, this.refused] = ACCESSES[access as keyof typeof ACCESSES];
-    this.fileBits = files.split(',').reduce((bits, name) => bits | FILES[name as keyof typeof FILES], 0);
+    const { wanted, refused, fileBits, role } = meanings.get(text) ?? parse(text);
+    this.wanted = wanted;
+    this.refused = refused;
+    this.fileBits = fileBits;
     this.operandBits =
       role === undefined
         ? -1

@@ -25,12 +25,17 @@ export interface Member {
   readonly index: number;
 }
 
-export interface Opened {
+interface Opened {
   readonly object: CodeObject;
   readonly functions: readonly CodeFunction[];
   readonly machineAt: MachineAt;
   readonly names: AddressNames;
   rowOf(kernel: Kernel): KernelRow;
+}
+
+/** One function of one build. */
+export interface Side extends Opened {
+  readonly code: CodeFunction;
 }
 
 /** Holds one object open at a time: a library's do not all fit in memory. */

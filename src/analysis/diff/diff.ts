@@ -5,13 +5,13 @@ import { decodeUnpadded } from '../../disasm/flow-data.ts';
 import type { ElfSymbol } from '../../elf/symbols.ts';
 import { processorOf } from '../../flow/machines.ts';
 import { FIRST_VGPR } from '../../flow/registers.ts';
-import { descriptorFields, readField } from '../../object/descriptor-fields.ts';
-import { type CodeFunction, isKernel } from '../../object/functions.ts';
+import { isKernel } from '../../object/functions.ts';
 import { selectorFor } from '../../object/select-names.ts';
+import { presetRegisters } from '../kernels/allocation.ts';
 import { unitCounts, unitsIn } from '../kernels/mix.ts';
-import { presetRegisters } from '../kernels/resources.ts';
 import { type Aligner, loadAligner } from './align.ts';
-import { type Build, type Member, membersOf, type Opened, opener, pairUp } from './builds.ts';
+import { type Build, type Member, membersOf, opener, pairUp, type Side } from './builds.ts';
+import { type Changes, changesIn, figuresOf } from './figures.ts';
 import { type DiffLine, hunksOf } from './hunks.ts';
 import { countMatched, hasDifferences, matchExactly, matchRenamed } from './matching.ts';
 import type { IsPreset } from './renaming.ts';
@@ -26,9 +26,6 @@ export interface DiffOptions {
   /** The unchanged instructions around each change: 3 unless given, and `Infinity` for all. */
   readonly context?: number;
 }
-
-/** By name, the figures that differ. */
-export type Changes = Readonly<Record<string, { readonly before: number; readonly after: number }>>;
 
 /** How one kernel or function differs between two builds. Plain data. */
 export interface KernelDiff {
@@ -50,36 +47,12 @@ export interface KernelDiff {
   readonly hunks: readonly (readonly DiffLine[])[];
 }
 
-const ROW_FIGURES = [
-  'vgprs',
-  'agprs',
-  'sgprs',
-  'allocatedVgprs',
-  'allocatedSgprs',
-  'lds',
-  'scratch',
-  'vgprSpills',
-  'sgprSpills',
-  'wavefrontSize',
-  'workgroupSize',
-  'maxWorkgroupSize',
-  'occupancy',
-] as const;
-/** The fields of a descriptor that hold an address, or that the figures above or the size of the code stand for. */
-const COVERED_FIELDS = /entry_byte_offset|^granulated_.*gpr_count|segment_fixed_size|^wavefront_size32|^inst_pref_size/;
-
-type Figures = Readonly<Record<string, number | null>>;
 type Comparison = Pick<KernelDiff, 'resources' | 'mix' | 'data' | 'removed' | 'added' | 'hunks'>;
 
 const NO_DIFFERENCE: Comparison = { resources: {}, mix: {}, data: [], removed: 0, added: 0, hunks: [] };
 
 /** A vocabulary with more texts than this is begun anew. */
 const KEPT_TEXTS = 1 << 19;
-
-/** One function of one build. */
-interface Side extends Opened {
-  readonly code: CodeFunction;
-}
 
 /** Compares every kernel and function of two builds. */
 export async function* diffBuilds(before: Build, after: Build, options: DiffOptions = {}): AsyncGenerator<KernelDiff> {
@@ -115,22 +88,6 @@ export async function* diffBuilds(before: Build, after: Build, options: DiffOpti
   }
 }
 
-function changesIn(before: Figures, after: Figures, keys = Object.keys({ ...before, ...after })): Changes {
-  const figures = keys.map((key) => [key, { before: before[key] ?? 0, after: after[key] ?? 0 }] as const);
-  return Object.fromEntries(figures.filter(([, change]) => change.before !== change.after));
-}
-
-function figuresOf({ code, object, rowOf }: Side): Figures {
-  if (!isKernel(code)) return {};
-  const row = rowOf(code);
-  const { format, bytes } = code.descriptor;
-  const fields = descriptorFields(format, processorOf(object)).filter(({ name }) => !COVERED_FIELDS.test(name));
-  return Object.fromEntries([
-    ...ROW_FIGURES.map((key) => [key, row[key]]),
-    ...fields.map((field) => [field.name, readField(bytes, field)]),
-  ]);
-}
-
 function presetOf({ code, object }: Side): IsPreset | undefined {
   if (!isKernel(code)) return undefined;
   const processor = processorOf(object);
@@ -163,12 +120,12 @@ function compare(align: Aligner, vocabulary: Vocabulary, old: Side, now: Side, o
   });
   if (!hasDifferences(partners, after)) return { ...NO_DIFFERENCE, resources, data };
 
-  const [oldSize, newSize] = [before, after].map(({ code }) => ({ codeSize: code.offsets[code.count] }));
+  const [oldSize, newSize] = [before, after].map(({ code }) => new Map([['codeSize', code.offsets[code.count]]]));
   const [oldMix, newMix] = [unitCounts(before.code), unitCounts(after.code)];
   const matched = countMatched(partners);
   return {
     resources: { ...resources, ...changesIn(oldSize, newSize) },
-    mix: changesIn(oldMix, newMix, unitsIn(oldMix, newMix)),
+    mix: changesIn(new Map(Object.entries(oldMix)), new Map(Object.entries(newMix)), unitsIn(oldMix, newMix)),
     data,
     removed: before.code.count - matched,
     added: after.code.count - matched,

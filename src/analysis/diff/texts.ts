@@ -50,7 +50,7 @@ export class CodeTexts {
           : names.ofAddress(section, address + goal);
       if (symbol) this.symbols.set(symbol.name, symbol);
       const text = vocabulary.texts[texts[index]];
-      texts[index] = vocabulary.numberOf(text.replace(operand, isInside ? name : () => `<${name}>`));
+      texts[index] = vocabulary.numberOf(text.replace(operand, () => (isInside ? name : `<${name}>`)));
     };
     for (const { index, target, taken } of addressUsesIn(code)) {
       if (!taken) rewrite(index, LAST_OPERAND, target);

@@ -4,8 +4,8 @@ import type { CodeObject } from '../../object/code-object.ts';
 import { decodeDescriptor } from '../../object/descriptor-fields.ts';
 import type { Kernel } from '../../object/functions.ts';
 import type { MetadataMap } from '../../object/metadata.ts';
+import { argumentsIn, type KernelArgument } from './declared.ts';
 import { type InstructionMix, instructionMix } from './mix.ts';
-import { argumentsIn, type KernelArgument } from './resources.ts';
 
 /** What there is to know about a kernel beyond its row. Plain data. */
 export interface KernelDetails {

@@ -29,6 +29,10 @@ export function unitsIn(...counts: readonly UnitCounts[]): string[] {
   return UNITS.filter((unit) => counts.some((each) => unit in each));
 }
 
+function noCounts(): number[] {
+  return UNITS.map(() => 0);
+}
+
 function tally(code: DecodedCode, start: number, end: number, counts: number[]): number[] {
   for (let index = start; index < end; index++) counts[UNITS.indexOf(code.form(index)?.traits.unit ?? 'UNKNOWN')]++;
   return counts;
@@ -39,21 +43,14 @@ function named(counts: readonly number[]): UnitCounts {
 }
 
 export function unitCounts(code: DecodedCode): UnitCounts {
-  return named(
-    tally(
-      code,
-      0,
-      code.count,
-      UNITS.map(() => 0),
-    ),
-  );
+  return named(tally(code, 0, code.count, noCounts()));
 }
 
 /** `address` is that of the code. */
 export function instructionMix(code: DecodedCode, address: number): InstructionMix {
   const blocks = new Blocks(code);
   const { loops, loopOf } = findLoops(blocks);
-  const counts = loops.map(() => UNITS.map(() => 0));
+  const counts = loops.map(noCounts);
   for (const [block, loop] of loopOf.entries()) {
     if (loop !== NO_LOOP) tally(code, blocks.starts[block], blocks.starts[block + 1], counts[loop]);
   }

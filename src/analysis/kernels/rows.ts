@@ -5,7 +5,8 @@ import type { Processor, WaveSize } from '../../model/processors.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import type { Kernel } from '../../object/functions.ts';
 import { kernelMetadata, type MetadataMap } from '../../object/metadata.ts';
-import { allocationReader, countsIn, SGPR_STEP } from './resources.ts';
+import { allocationOf, SGPR_STEP } from './allocation.ts';
+import { countsIn } from './declared.ts';
 
 /** What only the launch of a kernel decides. */
 export interface Launch {
@@ -61,7 +62,7 @@ const occupancies = new Map<string, Occupancy>();
 /** The thousands of kernels of a library make few different demands. */
 function rememberedOccupancy(processor: Processor, demands: Demands): Occupancy {
   const { waveSize, vgprs, sgprs, lds, workgroupSize, maxWorkgroupSize, cuMode } = demands;
-  const key = [processor.machine, waveSize, vgprs, sgprs, lds, workgroupSize, maxWorkgroupSize, Number(cuMode)].join();
+  const key = `${processor.machine} ${waveSize} ${vgprs} ${sgprs} ${lds} ${workgroupSize} ${maxWorkgroupSize} ${cuMode}`;
   let found = occupancies.get(key);
   if (!found) {
     if (occupancies.size >= KEPT_OCCUPANCIES) occupancies.clear();
@@ -77,11 +78,10 @@ export function kernelRowMaker(
   metadata: MetadataMap | undefined,
 ): (kernel: Kernel, launch?: Launch) => KernelRow {
   const processor = processorOf(object);
-  const allocationOf = allocationReader(processor);
   const metadataOf = kernelMetadata(metadata);
   return (kernel, launch = {}) => {
     const { name, address, size, waveSize } = kernel;
-    const allocated = allocationOf(kernel);
+    const allocated = allocationOf(kernel, processor);
     const counts = countsIn(metadataOf(kernel));
     const vgprs = counts.vgprs ?? allocated.vgprCount ?? allocated.vgprs;
     const sgprs = counts.sgprs ?? allocated.sgprCount ?? allocated.sgprs;

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.ts';
 import type { Kernel } from '../../object/functions.ts';
 import { isMap, type MetadataMap } from '../../object/metadata.ts';
-import { asCount } from './resources.ts';
+import { asCount } from './declared.ts';
 import type { Launch } from './rows.ts';
 
 function countIn(document: MetadataMap, key: string): number | undefined {

@@ -24,7 +24,12 @@ const FLAGS = {
   raw: { help: 'The file is bare machine code; needs --mcpu' },
   strict: { help: 'Fail on warnings too' },
   quiet: { help: 'Leave out warnings' },
-  ignore: { value: 'RULES', repeats: true, help: `Leave out some of ${RULES.join(', ')}, or a hazard by its name` },
+  ignore: {
+    value: 'RULES',
+    repeats: true,
+    choices: RULES,
+    help: `Leave out some of ${RULES.join(', ')}, or a hazard by its name`,
+  },
   json: { help: 'Print an array of findings' },
 } as const;
 

@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import type { Build } from '../../analysis/diff/builds.ts';
-import { type Changes, diffBuilds, type KernelDiff } from '../../analysis/diff/diff.ts';
+import { diffBuilds, type KernelDiff } from '../../analysis/diff/diff.ts';
+import type { Changes } from '../../analysis/diff/figures.ts';
 import type { DiffLine } from '../../analysis/diff/hunks.ts';
 import { UsageError } from '../../base/errors.ts';
 import { hex } from '../../base/hex.ts';

@@ -2,6 +2,7 @@ import { type Budget, breachesOf } from '../../analysis/kernels/budget.ts';
 import { type KernelDetails, kernelDetails } from '../../analysis/kernels/details.ts';
 import { type KernelRow, kernelRowMaker } from '../../analysis/kernels/rows.ts';
 import { InputError, UsageError } from '../../base/errors.ts';
+import { groupBy } from '../../base/group.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import type { Mode } from '../../codec/machine.ts';
 import { machinesOf } from '../../flow/machines.ts';
@@ -15,8 +16,9 @@ import { forEachCodeObject } from '../entries.ts';
 import type { Options } from '../flags.ts';
 import { onlyFile } from '../input.ts';
 import { JsonArray } from '../json.ts';
+import { formatDetails } from '../kernels/details.ts';
 import { LAUNCH_FLAGS, launchesFor, readCount } from '../kernels/launch.ts';
-import { formatDetails, writeTable } from '../kernels/table.ts';
+import { writeTable } from '../kernels/table.ts';
 import { EXIT, warn } from '../messages.ts';
 import { openCode } from '../open-code.ts';
 import { readMode } from '../target-flags.ts';
@@ -39,8 +41,12 @@ const LIMITS: readonly KernelRow['limitedBy'][] = ['vgprs', 'sgprs', 'lds', 'wor
 const FLAGS = {
   ...CODE_FLAGS,
   kernel: { value: 'PATTERN', help: 'Only these kernels: a name, part of one, or a name with *' },
-  'limited-by': { value: 'WHAT', help: `Only the kernels whose occupancy this limits: ${LIMITS.join(', ')}` },
-  sort: { value: 'KEY', help: `The costliest first: ${Object.keys(ORDERS).join(', ')}` },
+  'limited-by': {
+    value: 'WHAT',
+    choices: LIMITS,
+    help: `Only the kernels whose occupancy this limits: ${LIMITS.join(', ')}`,
+  },
+  sort: { value: 'KEY', choices: Object.keys(ORDERS), help: `The costliest first: ${Object.keys(ORDERS).join(', ')}` },
   top: { value: 'N', help: 'Only the first N rows' },
   details: { help: "Also each kernel's arguments, descriptor and instruction mix, which a single kernel always gets" },
   ...LAUNCH_FLAGS,
@@ -146,9 +152,7 @@ async function findKernels(path: string, options: Options<typeof FLAGS>): Promis
 }
 
 async function addDetails(found: readonly Found[], mode: Mode): Promise<void> {
-  const byEntry = new Map<Entry, Found[]>();
-  for (const each of found) (byEntry.get(each.entry) ?? byEntry.set(each.entry, []).get(each.entry))?.push(each);
-  for (const [entry, group] of byEntry) {
+  for (const [entry, group] of groupBy(found, (each) => each.entry)) {
     const object = entry.open();
     const { kernels } = object;
     const machineAt = machinesOf(object, mode);

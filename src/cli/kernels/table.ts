@@ -1,10 +1,6 @@
-import type { KernelDetails } from '../../analysis/kernels/details.ts';
-import { type UnitCounts, unitsIn } from '../../analysis/kernels/mix.ts';
 import type { KernelRow } from '../../analysis/kernels/rows.ts';
-import { hexDigits } from '../../base/hex.ts';
 import type { Output } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
-import { formatColumns } from '../columns.ts';
 
 const RESOURCES = { vgprs: 'VGPRs', sgprs: 'SGPRs', lds: 'LDS', workgroupSize: 'workgroup', hardware: '-' } as const;
 
@@ -53,49 +49,49 @@ const NOTES: readonly (readonly [(row: KernelRow) => boolean, string])[] = [
   [(row) => row.dynamicStack, 'scratch +?: the stack grows at run time'],
 ];
 
-/** A library has thousands of rows, and a column few different cells: each is padded once. */
-function paddedColumn(title: string, cells: readonly Cell[], pad: 'padStart' | 'padEnd'): string[] {
-  const distinct = [...new Set(cells), title];
-  const width = distinct.reduce((widest: number, cell) => Math.max(widest, String(cell).length), 0);
-  const padded = new Map(distinct.map((cell) => [cell, `${String(cell)[pad](width)}  `]));
-  return [title, ...cells].map((cell) => padded.get(cell) as string);
+const GAP = 2;
+const SPACE = 32;
+
+interface Column {
+  /** The title, and one for each row. */
+  readonly cells: readonly string[];
+  readonly width: number;
+  readonly isFigure: boolean;
+}
+
+function columnOf(title: string, cellOf: (row: KernelRow) => Cell, rows: readonly KernelRow[]): Column {
+  const cells = [title];
+  let width = title.length;
+  for (let index = 0; index < rows.length; index++) {
+    const cell = `${cellOf(rows[index])}`;
+    cells.push(cell);
+    if (cell.length > width) width = cell.length;
+  }
+  return { cells, width, isFigure: title in FIGURES };
+}
+
+/** Figures are set flush right. A library has thousands of rows, so the cells go straight into blank room. */
+function writeCells(output: Output, columns: readonly Column[], line: number, lineWidth: number): void {
+  output.reserve(lineWidth);
+  let start = output.position;
+  output.bytes.fill(SPACE, start, start + lineWidth);
+  for (let index = 0; index < columns.length; index++) {
+    const { cells, width, isFigure } = columns[index];
+    output.position = isFigure ? start + width - cells[line].length : start;
+    output.ascii(cells[line]);
+    start += width + GAP;
+  }
+  output.position = start;
 }
 
 export function writeTable(output: Output, rows: readonly KernelRow[]): void {
-  const columns = [
-    ...Object.entries(FIGURES).map(([title, cell]) => paddedColumn(title, rows.map(cell), 'padStart')),
-    ...Object.entries(WORDS).map(([title, cell]) => paddedColumn(title, rows.map(cell), 'padEnd')),
-  ];
+  const columns = Object.entries({ ...FIGURES, ...WORDS }).map(([title, cellOf]) => columnOf(title, cellOf, rows));
+  const lineWidth = columns.reduce((sum, { width }) => sum + width + GAP, 0);
   for (let line = 0; line <= rows.length; line++) {
-    let text = '';
-    for (const column of columns) text += column[line];
-    output.text(`${text}${line === 0 ? 'kernel' : terminalSafe(rows[line - 1].demangled)}\n`);
+    writeCells(output, columns, line, lineWidth);
+    output.text(line === 0 ? 'kernel' : terminalSafe(rows[line - 1].demangled));
+    output.ascii('\n');
   }
   const notes = NOTES.filter(([applies]) => rows.some(applies)).map(([, note]) => `${note}\n`);
   if (notes.length > 0) output.text(`\n${notes.join('')}`);
-}
-
-export function formatDetails({ name, demangled }: KernelRow, details: KernelDetails): string {
-  const { descriptor, mix } = details;
-  const argumentRows = details.arguments.map(({ offset, size, kind, addressSpace, type, name }) =>
-    [offset, size, kind, addressSpace, type, name].map((cell) => terminalSafe(String(cell ?? '-'))),
-  );
-  const argumentTable = [['offset', 'size', 'kind', 'space', 'type', 'name'], ...argumentRows];
-  const units = unitsIn(mix.units);
-  const mixRow = (total: number, counts: UnitCounts, title: string): string[] =>
-    [total, ...units.map((unit) => counts[unit] ?? 0), title].map(String);
-  const mixTable = [
-    ['all', ...units, 'where'],
-    mixRow(mix.instructions, mix.units, 'whole kernel'),
-    ...mix.loops.map((loop) =>
-      mixRow(loop.instructions, loop.units, `loop at .L${hexDigits(loop.address)}, depth ${loop.depth}`),
-    ),
-  ];
-  const fields = Object.entries(descriptor).map(([field, value]) => [field, String(value)]);
-  return [
-    `\n${terminalSafe(demangled)}\n${name === demangled ? '' : `${terminalSafe(name)}\n`}`,
-    argumentRows.length > 0 ? `Arguments:\n${formatColumns(argumentTable, '  ', 2)}` : 'Arguments: none listed\n',
-    `Descriptor:\n${formatColumns(fields, '  ')}`,
-    `Instructions:\n${formatColumns(mixTable, '  ', units.length + 1)}`,
-  ].join('\n');
 }

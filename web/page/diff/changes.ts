@@ -1,5 +1,5 @@
 // How one kernel has changed: its instructions side by side, and its figures.
-import type { Changes } from '../../../src/analysis/diff/diff.ts';
+import type { Changes } from '../../../src/analysis/diff/figures.ts';
 import { terminalSafe } from '../../../src/base/safe-text.ts';
 import type { Comparison, DiffRow } from '../../worker/diff.ts';
 import { functionName, highlight } from '../code.ts';
