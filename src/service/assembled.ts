@@ -129,7 +129,7 @@ export class Assembled {
   }
 
   #note(name: string, value: Integer | undefined, at: Position, mainLine: number): void {
-    const history = this.#assignments.get(name) ?? {
+    const history: History = this.#assignments.get(name) ?? {
       values: [],
       places: [],
       mainLines: [],
