@@ -16,21 +16,19 @@ export function utf8Bytes(text: string): Uint8Array {
 
 /** One reused buffer in front of a sink. Hot loops `reserve` room, write through `view` and move `position`. */
 export class Output {
-  readonly bytes: Uint8Array;
-  readonly view: DataView;
+  readonly bytes: Uint8Array = new Uint8Array(BUFFER_BYTES);
+  readonly view: DataView = viewOf(this.bytes);
   position = 0;
-  readonly #size: number;
+  /** While this stays the same, what was written is still in `bytes`. */
+  flushes = 0;
   readonly #sink: Sink;
 
-  constructor(sink: Sink, size: number = BUFFER_BYTES) {
-    this.bytes = new Uint8Array(size);
-    this.view = viewOf(this.bytes);
-    this.#size = size;
+  constructor(sink: Sink) {
     this.#sink = sink;
   }
 
   reserve(length: number): void {
-    if (this.position + length > this.#size) this.flush();
+    if (this.position + length > BUFFER_BYTES) this.flush();
   }
 
   byte(value: number): void {
@@ -73,7 +71,7 @@ export class Output {
 
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length);
-    if (bytes.length > this.#size) {
+    if (bytes.length > BUFFER_BYTES) {
       this.#sink(bytes);
       return;
     }
@@ -84,6 +82,7 @@ export class Output {
   flush(): void {
     const length = this.position;
     this.position = 0;
+    this.flushes++;
     if (length > 0) this.#sink(this.bytes.subarray(0, length));
   }
 }

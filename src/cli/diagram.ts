@@ -12,7 +12,6 @@ export interface Shown
       | 'name'
       | 'encoding'
       | 'size'
-      | 'offset'
       | 'words'
       | 'text'
       | 'fields'
@@ -32,11 +31,21 @@ export interface Shown
   readonly pair: Pick<Shown, 'name' | 'operands' | 'description'> | null;
 }
 
-/** An instruction for people: its text, its bits field by field, and what it does with each operand. */
-export function drawInstruction(instruction: Shown): string {
-  const { name, encoding, size, offset, address, label, words, pair } = instruction;
+export interface Placed extends Shown {
+  readonly offset: number;
+}
+
+/** The text of an instruction, what it is, and where. `drawMeaning` goes on from there. */
+export function drawHeading(instruction: Placed, { address, label }: Place): string {
+  const { name, encoding, size, offset, pair, text } = instruction;
   const place = size > 0 && `${size} bytes at ${address === undefined ? `offset ${offset}` : hex(address)}`;
   const identity = [name, pair?.name, encoding, place].filter(Boolean).join(', ');
+  return `${offset > 0 ? '\n' : ''}${label ? `${plain(label)}:\n` : ''}${plain(text)}\n  ${plain(identity)}\n`;
+}
+
+/** What an instruction does, its bits field by field, and what it does with each operand. */
+export function drawMeaning(instruction: Shown): string {
+  const { words, pair } = instruction;
   const diagrams = words.map((_, index) => drawWord(instruction, index));
   const operands = [...instruction.operands, ...(pair?.operands ?? [])].map((operand) => [
     operand.text,
@@ -49,8 +58,7 @@ export function drawInstruction(instruction: Shown): string {
   const about = [instruction.description, instruction.formula, pair?.description].flatMap((line) =>
     line ? `  ${plain(line)}\n` : [],
   );
-  const title = `${label ? `${plain(label)}:\n` : ''}${plain(instruction.text)}\n  ${plain(identity)}\n${about.join('')}`;
-  return [title, ...parts].join('\n');
+  return [about.join(''), ...parts].join('\n');
 }
 
 function destinationOf({ flow, branchTarget }: Shown): string {

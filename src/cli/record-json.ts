@@ -1,26 +1,24 @@
-import { Output, utf8Bytes } from '../base/output.ts';
+import { type Output, utf8Bytes } from '../base/output.ts';
 import { safeJson } from '../base/safe-text.ts';
 import type { Form } from '../codec/form.ts';
-import type { Decoded } from '../syntax/decoded.ts';
 import { Instruction } from '../syntax/instruction.ts';
 import type { JsonArray } from './json.ts';
-import { RecordTemplate } from './record-template.ts';
+import { KeptMeanings } from './kept-meanings.ts';
+import { type MeaningOf, RecordTemplate } from './record-template.ts';
 
-/** Room for the meanings of about ten thousand instructions, and for that of the longest one many times over. */
-const KEPT_BYTES = 1 << 27;
-const MEANING_BYTES = 1 << 16;
-
-/** Writes instruction records. Most of one is the same wherever its words stand, and is copied from the last time. */
+/** Writes instruction records. */
 export class RecordWriter {
   readonly #json: JsonArray;
   /** Those of each form, by size. */
   readonly #templates = new Map<Form | undefined, RecordTemplate[]>();
-  readonly #meanings = new Map<Decoded, Uint8Array>();
-  readonly #kept = new Output(() => this.#meanings.clear(), KEPT_BYTES);
+  readonly #meanings = new KeptMeanings();
+  readonly #meaningOf: MeaningOf;
   #last: Instruction | undefined;
   #surroundings: Uint8Array = new Uint8Array();
 
-  constructor(json: JsonArray) {
+  /** `meaningOf` may put other descriptions into the records. */
+  constructor(json: JsonArray, meaningOf: MeaningOf = (instruction) => instruction.meaning()) {
+    this.#meaningOf = meaningOf;
     this.#json = json;
   }
 
@@ -40,27 +38,14 @@ export class RecordWriter {
     }
     output.append(this.#surroundings);
     if (more) output.text(membersOf(more));
-    const meaning = this.#meanings.get(Instruction.decodedOf(instruction));
-    if (meaning) output.append(meaning);
-    else this.#writeMeaning(output, instruction);
+    this.#meanings.write(output, instruction, this.#writeMeaning);
   }
 
   /** The rest of its record, to the closing brace. */
-  #writeMeaning(output: Output, instruction: Instruction): void {
-    const decoded = Instruction.decodedOf(instruction);
-    // The hint in a problem follows from the words after it, and the target of a branch from its place.
-    if (!decoded.valid) output.text(safeJson(instruction.meaning()).slice(1));
-    else if (decoded.form?.branch) this.#templateOf(instruction).write(output, instruction);
-    else {
-      const kept = this.#kept;
-      kept.reserve(MEANING_BYTES);
-      const start = kept.position;
-      this.#templateOf(instruction).write(kept, instruction);
-      const meaning = kept.bytes.subarray(start, kept.position);
-      this.#meanings.set(decoded, meaning);
-      output.append(meaning);
-    }
-  }
+  readonly #writeMeaning = (output: Output, instruction: Instruction): void => {
+    if (Instruction.decodedOf(instruction).valid) this.#templateOf(instruction).write(output, instruction);
+    else output.text(safeJson(this.#meaningOf(instruction)).slice(1));
+  };
 
   #templateOf(instruction: Instruction): RecordTemplate {
     const { form, size } = Instruction.decodedOf(instruction);
@@ -69,7 +54,7 @@ export class RecordWriter {
       bySize = [];
       this.#templates.set(form, bySize);
     }
-    bySize[size] ??= new RecordTemplate(instruction);
+    bySize[size] ??= new RecordTemplate(instruction, this.#meaningOf);
     return bySize[size];
   }
 }

@@ -5,6 +5,7 @@ import { readField, wordText } from '../model/bits.ts';
 import type { Decoded } from '../syntax/decoded.ts';
 import { Instruction } from '../syntax/instruction.ts';
 
+export type MeaningOf = (instruction: Instruction) => { readonly pair: unknown };
 type Fill = (output: Output, decoded: Decoded, instruction: Instruction) => void;
 
 const [COMMA, OPENING, CLOSING, QUOTE] = utf8Bytes(',[]"');
@@ -46,7 +47,7 @@ export class RecordTemplate {
   readonly #texts: readonly Uint8Array[];
   readonly #fills: Fill[] = [];
 
-  constructor(example: Instruction) {
+  constructor(example: Instruction, meaningOf: MeaningOf) {
     const gap = (fill: Fill): object => ({
       toJSON: () => {
         this.#fills.push(fill);
@@ -56,7 +57,7 @@ export class RecordTemplate {
     const { fields, flow, pair, words } = example;
     const layout = Instruction.decodedOf(example).form?.encoding.fields ?? {};
     const json = safeJson({
-      ...example.meaning(),
+      ...meaningOf(example),
       words: words.map((_, index) => gap((output, decoded) => writeName(output, wordText(decoded.words[index])))),
       text: gap((output, { text }) => output.ascii(JSON.stringify(text))),
       fields: fields.map((field) => {
@@ -72,7 +73,7 @@ export class RecordTemplate {
         ...flow,
         target: flow.target === null ? null : gap((output, _, each) => output.ascii(`${each.flow.target}`)),
       },
-      pair: pair && gap((output, _, each) => output.text(safeJson(each.pair))),
+      pair: pair && gap((output, _, each) => output.text(safeJson(meaningOf(each).pair))),
     });
     this.#texts = json.slice(1).split(safeJson(GAP)).map(utf8Bytes);
   }

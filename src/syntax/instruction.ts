@@ -9,6 +9,9 @@ import { describeOperands, registersOf } from './operand-info.ts';
 import { problemOf } from './problems.ts';
 import type { FieldInfo, Flow, ModifierInfo, OperandInfo, SecondHalf } from './records.ts';
 
+type NotMeaning = 'offset' | 'address' | 'symbol' | 'object' | 'target' | 'mnemonic' | 'toJSON' | 'meaning';
+export type Meaning = Omit<Instruction, NotMeaning>;
+
 /** A decoded instruction. It works out its fields when they are read. */
 export class Instruction {
   /** Bytes from the start of the code. */
@@ -154,7 +157,7 @@ export class Instruction {
   }
 
   /** The fields of `toJSON` that do not say where it is. */
-  meaning(): Record<string, unknown> {
+  meaning(): Meaning {
     const described = hasDescriptions() ? this.#described() : undefined;
     return {
       size: this.size,

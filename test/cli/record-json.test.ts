@@ -6,6 +6,7 @@ import { Machine } from '../../src/codec/machine.ts';
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { decodeInstructions } from '../../src/syntax/instruction.ts';
 import { Samples } from '../../tools/llvm/samples.ts';
+import { runs } from '../support/sweeps.ts';
 
 /** Nothing is kept for a new machine. */
 function newMachine(name: string) {
@@ -26,7 +27,7 @@ function similarInstructions(machine: Machine, count: number) {
 }
 
 it.each(['gfx803', 'gfx950', 'gfx1250'])('writes the records of %s as they are, whatever came before', (name) => {
-  const instructions = similarInstructions(newMachine(name), 400);
+  const instructions = similarInstructions(newMachine(name), runs(1000));
   const [forwards, backwards] = [newMachine(name), newMachine(name)];
   const expected = instructions
     .toReversed()

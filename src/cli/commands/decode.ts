@@ -1,18 +1,21 @@
 import { SourceText } from '../../asm/source-text.ts';
 import { InputError, UsageError } from '../../base/errors.ts';
+import type { Output } from '../../base/output.ts';
 import type { Machine } from '../../codec/machine.ts';
 import { amdDescription } from '../../node/installed-specs.ts';
 import type { InstructionInfo } from '../../spec/decoder/info.ts';
 import { IsaDecoder } from '../../spec/decoder/isa-decoder.ts';
 import { specOf } from '../../spec/from-table/spec-of.ts';
-import { type Listing, placeInListing, readListing } from '../../spec/listing.ts';
-import { decodeInstructions } from '../../syntax/instruction.ts';
+import { type Listing, type Place, placeInListing, readListing } from '../../spec/listing.ts';
+import { decodeInstructions, type Instruction } from '../../syntax/instruction.ts';
 import { defineCommand } from '../command.ts';
-import { drawInstruction, type Shown } from '../diagram.ts';
+import { drawHeading, drawMeaning, type Placed, type Shown } from '../diagram.ts';
 import type { Options } from '../flags.ts';
 import { readInput, readTextInput } from '../input.ts';
 import { JsonArray } from '../json.ts';
+import { KeptMeanings } from '../kept-meanings.ts';
 import { DescribedError, EXIT, type ExitStatus, reportFailure } from '../messages.ts';
+import { RecordWriter } from '../record-json.ts';
 import { translateAmdFlags } from '../spec/amd-flags.ts';
 import { findSpec, withXmlFaults } from '../spec/sources.ts';
 import { readMode, requiredMachine, TARGET_FLAGS } from '../target-flags.ts';
@@ -55,10 +58,7 @@ listing from llvm-objdump, llvm-mc, RGA, RGD, Mesa, AMDVLK, umr, CLRX or rocgdb.
       throw new UsageError('give either words or --file or --name');
     }
     if (options.raw && file === undefined) throw new UsageError('--raw goes with --file');
-    const records = await withXmlFaults(() => decode(options, words));
-
-    if (options.json) new JsonArray(output).add(records).close();
-    else for (const record of records) output.text(`${record.offset > 0 ? '\n' : ''}${drawInstruction(record)}`);
+    await withXmlFaults(() => decode(options, words, output));
     return EXIT.fine;
   },
 });
@@ -71,35 +71,53 @@ export async function run(args: readonly string[]): Promise<ExitStatus> {
   }
 }
 
-async function decode(options: DecodeOptions, words: readonly string[]): Promise<Iterable<Shown>> {
-  const { spec, name, mcpu, branches } = options;
+async function decode(options: DecodeOptions, words: readonly string[], output: Output): Promise<void> {
+  const { spec, name, mcpu, branches, json } = options;
   if (spec !== undefined) {
     const decoder = new IsaDecoder(await findSpec(spec, mcpu), readMode(options));
-    if (name !== undefined) return [decoder.decodeInstruction(name)];
-    return decoder.decodeListing(await readCode(options, words, decoder.machines()), { resolveBranches: branches });
+    if (name !== undefined) return writeRecords(output, [decoder.decodeInstruction(name)], json);
+    const listing = await readCode(options, words, decoder.machines());
+    return writeRecords(output, decoder.decodeListing(listing, { resolveBranches: branches }), json);
   }
   const machine = requiredMachine(options);
-  if (name === undefined) return decodeBuiltIn(machine, await readCode(options, words, [machine]), branches);
+  if (name === undefined) return writeBuiltIn(output, machine, await readCode(options, words, [machine]), options);
   const record: InstructionInfo = new IsaDecoder(specOf(machine)).decodeInstruction(name);
-  return [withAmdDescription(machine, record)];
+  return writeRecords(output, [withAmdDescription(machine, record.toJSON() as unknown as Placed)], json);
 }
 
-function* decodeBuiltIn(machine: Machine, listing: Listing, branches = false): Generator<Shown> {
+function writeRecords(output: Output, records: Iterable<Placed>, json = false): void {
+  if (json) new JsonArray(output).add(records).close();
+  else for (const record of records) output.text(drawHeading(record, record) + drawMeaning(record));
+}
+
+function writeBuiltIn(output: Output, machine: Machine, listing: Listing, options: DecodeOptions): void {
+  const { branches = false, json } = options;
   const isPlaced = branches || listing.addresses.size > 0 || listing.labels.size > 0;
   const places = isPlaced ? placeInListing(decodeInstructions(machine, listing.code), listing, branches) : [];
+  const meaningOf = (record: Instruction): Shown => withAmdDescription(machine, record.meaning());
+  const array = json && new JsonArray(output);
+  const records = array && new RecordWriter(array, meaningOf);
+  const drawings = new KeptMeanings();
   let index = 0;
-  for (const record of decodeInstructions(machine, listing.code))
-    yield { ...withAmdDescription(machine, record), ...places[index++] };
+  for (const record of decodeInstructions(machine, listing.code)) {
+    const place: Place | undefined = places[index++];
+    if (records) {
+      records.add(record, place);
+    } else {
+      output.text(drawHeading(record, place ?? {}));
+      drawings.write(output, record, () => output.text(drawMeaning({ ...meaningOf(record), ...place })));
+    }
+  }
+  if (array) array.close();
 }
 
-/** As plain data, with AMD's description in place of ours where its XML is installed. */
-function withAmdDescription({ processor }: Machine, record: { toJSON(): unknown }): Shown {
+/** With AMD's description in place of ours where its XML is installed. */
+function withAmdDescription<Record extends Shown>({ processor }: Machine, record: Record): Record {
   const described = <T extends Pick<Shown, 'name' | 'description'>>(half: T): T => ({
     ...half,
     description: amdDescription(processor, half.name ?? '') ?? half.description,
   });
-  const data = record.toJSON() as Shown;
-  return { ...described(data), pair: data.pair && described(data.pair) };
+  return { ...described(record), pair: record.pair && described(record.pair) };
 }
 
 async function readCode(
