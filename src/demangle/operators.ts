@@ -1,6 +1,6 @@
 import { PRECEDENCE } from './term.ts';
 
-export type OperatorKind =
+type OperatorKind =
   | 'prefix'
   | 'postfix'
   | 'binary'

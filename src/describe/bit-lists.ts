@@ -17,7 +17,7 @@ interface Entry {
   readonly set: boolean;
 }
 
-function entriesOf(form: Form, modifier: Modifier, value: number): Entry[] {
+function operandsOfList(form: Form, modifier: Modifier, value: number): Entry[] {
   const bits = new Set(modifier.spec.options.bits?.split(',').map(Number));
   return [...bits].flatMap((bit) => {
     const role = bit === RESULT_BIT ? 'vdst' : `src${bit}`;
@@ -78,7 +78,7 @@ function halves(entries: readonly Entry[]): string {
 
 /** Empty where only the instruction's own description can say. */
 export function bitListWords(form: Form, modifier: Modifier, key: string, value: number): string {
-  const entries = entriesOf(form, modifier, value);
+  const entries = operandsOfList(form, modifier, value);
   const matrix = form.traits.unit === 'MATRIX';
   if (key.startsWith('neg')) return negations(form, entries, key, matrix);
   if (key === 'scale_op_sel' || entries.length === 0) return '';

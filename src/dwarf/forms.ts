@@ -7,7 +7,7 @@ export const IMPLICIT_CONSTANT = 0x21;
 const INDIRECT = 0x16;
 
 /** What a number means. `str` and `line_str` are offsets in the sections of those names. */
-export type ValueKind =
+type ValueKind =
   | 'constant'
   | 'address'
   | 'addressIndex'

@@ -1,7 +1,7 @@
 import type { Cursor } from './cursor.ts';
 import { readValue } from './forms.ts';
 import type { DebugSections } from './sections.ts';
-import { textOf } from './units.ts';
+import { textOfValue } from './units.ts';
 
 const [CONTENT_PATH, CONTENT_DIRECTORY] = [1, 2];
 
@@ -62,7 +62,7 @@ function readEntries(sections: DebugSections, cursor: Cursor): FileEntry[] {
     const start = cursor.at;
     const values = new Map(layout.map(([content, form]) => [content, readValue(cursor, form)]));
     if (cursor.at === start) throw cursor.fault('its files have no names');
-    const name = textOf(sections, values.get(CONTENT_PATH)) ?? '';
+    const name = textOfValue(sections, values.get(CONTENT_PATH)) ?? '';
     entries.push({ name, directory: values.get(CONTENT_DIRECTORY)?.number ?? 0 });
   }
   return entries;

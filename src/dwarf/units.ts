@@ -62,7 +62,7 @@ function abbreviationsAt(cursor: Cursor): Abbreviations {
 }
 
 /** The text that a value holds or points at. */
-export function textOf(sections: DebugSections, value: Value | undefined): string | undefined {
+export function textOfValue(sections: DebugSections, value: Value | undefined): string | undefined {
   const isOffset = value?.kind === 'str' || value?.kind === 'line_str';
   return isOffset ? sections.cursor(value.kind, value.number).text() : value?.text;
 }
@@ -109,9 +109,9 @@ export class Unit {
 
   text({ values }: DebugEntry, attribute: number): string | undefined {
     const value = values.get(attribute);
-    if (value?.kind !== 'textIndex') return textOf(this.#sections, value);
+    if (value?.kind !== 'textIndex') return textOfValue(this.#sections, value);
     const number = this.#lookUp('str_offsets', ATTRIBUTE.textBase, value.number, this.#cursor.offsetSize);
-    return textOf(this.#sections, { kind: 'str', number });
+    return textOfValue(this.#sections, { kind: 'str', number });
   }
 
   /** The addresses that an entry covers. */

@@ -46,6 +46,9 @@ export const code = (text: string): string => (text ? `\`${text.replaceAll('`', 
 
 export const codes = (texts: readonly string[], separator = ', '): string => texts.map(code).join(separator);
 
+/** Prose as plain text. */
+export const unmarked = (prose: string): string => prose.replaceAll('`', '');
+
 /** Prose with its plain stretches and its code each put through a function. */
 export function mapProse(text: string, plain: (text: string) => string, inCode: (text: string) => string): string {
   return text

@@ -1,5 +1,5 @@
 import { terminalSafe } from '../base/safe-text.ts';
-import { alignedListing, type Block } from './document.ts';
+import { alignedListing, type Block, unmarked } from './document.ts';
 
 export interface TextOptions {
   /** In columns. Listings and code are never broken. */
@@ -9,7 +9,7 @@ export interface TextOptions {
 }
 
 const NARROWEST_COLUMN = 40;
-const plain = (text: string): string => terminalSafe(text.replaceAll('`', ''));
+const plain = (text: string): string => terminalSafe(unmarked(text));
 
 function wrapped(text: string, width: number): string[] {
   if (text.length <= width) return [text];

@@ -9,6 +9,7 @@ import { distinct } from '../base/group.ts';
 import type { Machine } from '../codec/machine.ts';
 import { COLON, COMMA } from '../lexer/tokens.ts';
 import { PROCESSORS } from '../model/processors.ts';
+import { unmarked } from '../reference/document.ts';
 import { Attempts } from './attempts.ts';
 import { isSymbolKey, macroKey, namesIn } from './names.ts';
 import {
@@ -177,7 +178,7 @@ export function complete(view: View, { line, character }: Position): CompletionL
       ({ label, kind, detail }, index): CompletionItem => ({
         label,
         kind,
-        ...(detail && { detail: detail.replaceAll('`', '') }),
+        ...(detail && { detail: unmarked(detail) }),
         sortText: String(index).padStart(5, '0'),
         textEdit: { range, newText: label },
       }),

@@ -4,7 +4,7 @@ import { AT, CLOSE_SQUARE, COLON, EQUALS, INTEGER, OPEN, OPEN_SQUARE, STRING, WO
 import { perFile, type SourceFile } from './source-file.ts';
 import { isOperation, MACRO_ARGUMENT, nameIn, type Span, type Statement, type Token } from './statement.ts';
 
-export type NameKind = 'label' | 'constant' | 'macro' | 'parameter';
+type NameKind = 'label' | 'constant' | 'macro' | 'parameter';
 
 export interface Mention extends Span {
   /** Equal for mentions of one thing. That of a label or constant is its plain name. */

@@ -5,6 +5,7 @@ import type { PartMeaning } from '../describe/meaning.ts';
 import { firstSentence } from '../describe/meaning.ts';
 import { COMMA, EQUALS } from '../lexer/tokens.ts';
 import type { Part } from '../operands/part.ts';
+import { unmarked } from '../reference/document.ts';
 import { descriptionOf, withoutSuffix } from '../reference/explain-instruction.ts';
 import { formInfo, type Row } from '../reference/rows.ts';
 import type { Candidate } from '../syntax/candidate.ts';
@@ -21,8 +22,6 @@ interface Piece {
   readonly documentation?: string;
 }
 
-const plain = (prose: string): string => prose.replaceAll('`', '');
-
 function signatureOf(name: string, pieces: readonly Piece[], documentation: string | undefined): SignatureInformation {
   let label = name;
   const parameters = pieces.map(({ separator, text, ...rest }): ParameterInformation => {
@@ -34,12 +33,12 @@ function signatureOf(name: string, pieces: readonly Piece[], documentation: stri
 
 function rowSignature(machine: Machine, row: Row): SignatureInformation {
   const { mnemonic, instruction, operands, modifiers, operandMeanings, modifierMeanings } = formInfo(row);
-  const about = ({ summary, syntax }: PartMeaning): string => plain(`${summary} Written as ${syntax.join(', ')}.`);
+  const about = ({ summary, syntax }: PartMeaning): string => unmarked(`${summary} Written as ${syntax.join(', ')}.`);
   const pieces = [
     ...operands.map((text, i) => ({ separator: i ? ', ' : ' ', text, documentation: about(operandMeanings[i]) })),
     ...modifiers.map((text, i) => ({ separator: ' ', text, documentation: about(modifierMeanings[i]) })),
   ];
-  return signatureOf(mnemonic, pieces, plain(firstSentence(descriptionOf(machine, instruction)?.summary ?? '')));
+  return signatureOf(mnemonic, pieces, unmarked(firstSentence(descriptionOf(machine, instruction)?.summary ?? '')));
 }
 
 function macroHelp({ name, parameters }: MacroBlock, before: readonly Token[]): SignatureHelp {

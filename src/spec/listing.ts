@@ -1,9 +1,11 @@
 // The code in what a user pastes. Where a line has words they are the truth, and its text is passed over.
 
+import { GrowingBytes } from '../base/growing-bytes.ts';
 import { MAX_REPEATED_BYTES } from '../base/limits.ts';
 import { utf8Bytes } from '../base/output.ts';
 import { viewOf } from '../base/source.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
+import { signExtend } from '../model/bits.ts';
 import { Encoder } from '../syntax/encoder.ts';
 import type { Flow } from '../syntax/records.ts';
 import type { BranchTarget } from './decoder/records.ts';
@@ -35,21 +37,6 @@ const encoderFor = /* @__PURE__ */ perMachine((machine) => new Encoder(machine))
 /** CLRX's labels. */
 const JUMP = /(?<=[\s,])\.L\w+$/;
 
-class Code {
-  bytes = new Uint8Array(1024);
-  length = 0;
-
-  append(bytes: ArrayLike<number>): void {
-    if (this.length + bytes.length > this.bytes.length) {
-      const larger = new Uint8Array(2 * (this.length + bytes.length));
-      larger.set(this.bytes);
-      this.bytes = larger;
-    }
-    this.bytes.set(bytes, this.length);
-    this.length += bytes.length;
-  }
-}
-
 /** With the first machine that takes the text. */
 function assemble(text: string, position: number, machines: Iterable<Machine>, fail: Fail): Uint8Array {
   const source = utf8Bytes(text);
@@ -70,7 +57,7 @@ function assemble(text: string, position: number, machines: Iterable<Machine>, f
 export function readListing(pasted: string, machines: Iterable<Machine>, fail: Fail): Listing {
   // Web pages and mail put no-break spaces for blanks.
   const text = pasted.replace(/[^\S\r\n\t ]/g, ' ');
-  const code = new Code();
+  const code = new GrowingBytes();
   const [addresses, labels, jumps] = [new Map<number, number>(), new Map<number, string>(), [] as Jump[]];
   const labelled = new Map<string, number>();
   const bytesOf = ({ content, isText }: ListedLine, position: number): ArrayLike<number> => {
@@ -107,9 +94,11 @@ export function readListing(pasted: string, machines: Iterable<Machine>, fail: F
     const target = labelled.get(label) ?? fail(position, `the listing has no label ${label}`);
     const [from, to] = [addresses.get(offset), addresses.get(target)];
     const distance = from === undefined || to === undefined ? target - offset : to - from;
-    viewOf(code.bytes).setInt16(offset, distance / 4 - 1, true);
+    const words = distance / 4 - 1;
+    if (signExtend(words, 16) !== words) fail(position, `a branch cannot reach ${label} from here`);
+    viewOf(code.bytes).setInt16(offset, words, true);
   }
-  return { code: code.bytes.slice(0, code.length), addresses, labels };
+  return { code: code.finish(), addresses, labels };
 }
 
 /** The place of each instruction of a listing. Lines may be left out, so branches go by addresses where there are any. */

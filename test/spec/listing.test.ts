@@ -49,6 +49,7 @@ it.each([
   ['s_nop 0 ; bf800000\n(then repeated 300000 times)', 2, 'MB of code'],
   ['title\n0x10 <+0>: s_nope', 2, 's_nope'],
   ['/*000000000000*/ s_branch .L8_0', 1, 'no label'],
+  ['/*000000000000*/ s_branch .L1\n.L1:\n/*000000040000*/ s_endpgm', 1, 'cannot reach'],
 ])('refuses %j', (text, line, message) => {
   expect(() => decode(text)).toThrow(expect.objectContaining({ line, message: expect.stringContaining(message) }));
 });

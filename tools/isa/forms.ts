@@ -15,7 +15,7 @@ export interface FormDraft {
 /** In a list of opcodes, a name in capitals is AMD's, and no spelling for source. */
 export const isAmdName = (name: string): boolean => /^[A-Z]/.test(name);
 
-export const withoutSuffix = (alias: string): string => alias.replace(/_e64$/, '');
+export const withoutE64 = (alias: string): string => alias.replace(/_e64$/, '');
 
 export function modifierRolesOf(descriptions: readonly Description[]): Set<string> {
   const slots = descriptions.flatMap(encodingsOf).flatMap((encoding) => [...encoding.slots]);
@@ -67,7 +67,7 @@ export class FormBuilder {
     return encoding.opcodeSpaces().flatMap(([space, base]) =>
       this.opcodes(space).flatMap(([opcode, spellings]) =>
         this.signatures
-          .find(spellings.map(withoutSuffix), this.layerTags)
+          .find(spellings.map(withoutE64), this.layerTags)
           .flatMap((signature) => this.shapesOf(encoding, signature, space))
           .map((shape) => ({ spellings: spellingsIn(encoding, spellings), opcode: base + opcode, shape })),
       ),
@@ -119,7 +119,7 @@ export class FormBuilder {
 /** An alias that ends in `_e64` stands for the long encoding alone. */
 function spellingsIn({ attributes }: Encoding, spellings: readonly string[]): string[] {
   const long = attributes.get('suffix') === '_e64';
-  return spellings.filter((name) => long || !name.endsWith('_e64')).map(withoutSuffix);
+  return spellings.filter((name) => long || !name.endsWith('_e64')).map(withoutE64);
 }
 
 function sameMatch(a: Shape, b: Shape): boolean {

@@ -10,7 +10,7 @@ import { readXml } from '../../src/spec/xml/read.ts';
 import { llvmAssemble, llvmDisassemble } from '../llvm/oracle.ts';
 import { TABLE_NAMES } from './compile.ts';
 import { type Encoding, encodingsOf } from './encodings.ts';
-import { withoutSuffix } from './forms.ts';
+import { withoutE64 } from './forms.ts';
 import { type Lists, layersOf, opcodeStatements, readDescription, updateList } from './layers.ts';
 import { ISA_FOLDER } from './statements.ts';
 
@@ -184,7 +184,7 @@ const targets = probed.map((table) => {
 const everyName = [
   ...targets.flatMap(({ found, amd }) => [...found, ...amd].flatMap(({ names }) => names)),
   ...[...listsOf.values()].flatMap((lists) => [...lists.values()].flatMap((list) => [...list.values()].flat())),
-].map((name) => withoutSuffix(name.toLowerCase()));
+].map((name) => withoutE64(name.toLowerCase()));
 // Older spellings of matrix instructions have no block count, and no underscores among the types.
 const variants = (name: string): string[] => [
   name,

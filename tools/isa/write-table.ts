@@ -1,9 +1,10 @@
 // Lays out a target's forms as the table that `src/model/table.ts` reads.
+import { groupBy } from '../../src/base/group.ts';
 import { countBits, newWords, writeField } from '../../src/model/bits.ts';
 import type { EncodingSpec, ShapeSpec, TargetSpec } from '../../src/model/specs.ts';
 import { PREFIX_SHIFT, SECTIONS, TABLE_MARK } from '../../src/model/table.ts';
 import type { Encoding } from './encodings.ts';
-import { type FormDraft, isAmdName, withoutSuffix } from './forms.ts';
+import { type FormDraft, isAmdName, withoutE64 } from './forms.ts';
 import type { Description } from './layers.ts';
 import type { Shape } from './shapes.ts';
 
@@ -18,14 +19,6 @@ class Strings {
   addDocument(document: unknown): number {
     return this.add(JSON.stringify(document));
   }
-}
-
-function groupBy<Item, Key>(items: Iterable<Item>, keysOf: (item: Item) => readonly Key[]): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    for (const key of keysOf(item)) if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
 }
 
 function encodingSpec({ name, attributes, fields, renamed }: Encoding): EncodingSpec {
@@ -54,14 +47,14 @@ const fixedBits = ({ shape }: FormDraft): number => shape.match.mask.reduce((sum
 
 /** Sorts forms into buckets by family and opcode, and says for each prefix where its family's buckets are. */
 function dispatch(forms: readonly FormDraft[]): { prefixes: Int32Array; buckets: FormDraft[][] } {
-  const identity = ({ shape: { encoding } }: FormDraft): string[] => {
+  const identity = ({ shape: { encoding } }: FormDraft): string => {
     const { mask, value } = encoding.pattern(encoding.fixed.match);
-    return [`${prefixBits(mask[0])} ${prefixBits(value[0])}`];
+    return `${prefixBits(mask[0])} ${prefixBits(value[0])}`;
   };
   const identities = new Map(
-    [...groupBy(forms, ({ shape }) => [shape.encoding])].map(([key, [form]]) => [key, identity(form)]),
+    [...groupBy(forms, ({ shape }) => shape.encoding)].map(([key, [form]]) => [key, identity(form)]),
   );
-  const families = [...groupBy(forms, ({ shape }) => identities.get(shape.encoding) as string[])]
+  const families = [...groupBy(forms, ({ shape }) => identities.get(shape.encoding) as string)]
     .map(([key, members]) => ({ prefix: key.split(' ').map(Number), members }))
     .sort((a, b) => countBits(a.prefix[0]) - countBits(b.prefix[0]));
   const prefixes = new Int32Array(2 ** (32 - PREFIX_SHIFT));
@@ -93,7 +86,7 @@ function targetSpec(
   const amdNames = entries.flatMap(([mnemonic, ...others]) => others.filter(isAmdName).map((name) => [mnemonic, name]));
   const aliases = entries.map(([mnemonic, ...others]) => [
     mnemonic,
-    others.filter((name) => !isAmdName(name)).map(withoutSuffix),
+    others.filter((name) => !isAmdName(name)).map(withoutE64),
   ]);
   return {
     settings,
@@ -117,7 +110,7 @@ export function writeTable(description: Description, forms: readonly FormDraft[]
   const { prefixes, buckets } = dispatch(forms);
   const ordered = buckets.flat();
   const indexOf = new Map(ordered.map((form, index) => [form, index]));
-  const byMnemonic = groupBy(forms, ({ spellings }) => [spellings[0]]);
+  const byMnemonic = groupBy(forms, ({ spellings }) => spellings[0]);
   const shapes = new Map<Shape, Omit<ShapeSpec, 'suffix'>>();
   const formRecords = ordered.flatMap((form) => {
     const { shape } = form;
@@ -137,7 +130,8 @@ export function writeTable(description: Description, forms: readonly FormDraft[]
     const suffix = printedSuffix(form, byMnemonic.get(form.spellings[0]) as FormDraft[]);
     return [strings.add(form.spellings[0]), strings.addDocument({ ...shapes.get(shape), suffix }), form.opcode];
   });
-  const named = [...groupBy(forms, ({ spellings }) => spellings.filter(Boolean))].sort(([a], [b]) => (a < b ? -1 : 1));
+  const spelt = forms.flatMap((form) => form.spellings.filter(Boolean).map((name) => ({ name, form })));
+  const named = [...groupBy(spelt, ({ name }) => name)].sort(([a], [b]) => (a < b ? -1 : 1));
   const nameStarts = starts(named.map(([, members]) => members.length));
   const nameIndex = nameStarts.flatMap((start, i) => [strings.add(named[i]?.[0] ?? ''), start]);
   strings.addDocument(targetSpec(description, strings, (name) => byMnemonic.has(name)));
@@ -148,7 +142,9 @@ export function writeTable(description: Description, forms: readonly FormDraft[]
     buckets: Uint16Array.from(starts(buckets.map((bucket) => bucket.length))),
     forms: Uint16Array.from(formRecords),
     nameIndex: Uint16Array.from(nameIndex),
-    formsByName: Uint16Array.from(named.flatMap(([, members]) => members.map((form) => indexOf.get(form) as number))),
+    formsByName: Uint16Array.from(
+      named.flatMap(([, members]) => members.map(({ form }) => indexOf.get(form) as number)),
+    ),
     text: new TextEncoder().encode(texts.join('')),
   };
   const header = Int32Array.of(TABLE_MARK, ...SECTIONS.map((name) => sections[name].byteLength));

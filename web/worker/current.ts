@@ -10,7 +10,7 @@ import type { CodeFunction } from '../../src/object/functions.ts';
 import { type MetadataMap, readMetadata } from '../../src/object/metadata.ts';
 import { entriesOf, type FunctionPlace } from './files.ts';
 
-export interface OpenObject {
+interface OpenObject {
   readonly entry: Entry;
   readonly object: CodeObject;
   readonly machineAt: MachineAt;

@@ -10,7 +10,7 @@ import { type View, Workspace } from '../../src/service/workspace.ts';
 import { type MachineChoice, machineOf } from './inspect.ts';
 
 /** In UTF-16 units from the start of the text. */
-export interface Span {
+interface Span {
   readonly from: number;
   readonly to: number;
 }

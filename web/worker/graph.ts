@@ -7,7 +7,7 @@ import { findLoops, NO_LOOP } from '../../src/flow/loops.ts';
 import { functionAt } from './current.ts';
 import type { FunctionPlace } from './files.ts';
 
-export interface Point {
+interface Point {
   readonly x: number;
   readonly y: number;
 }

@@ -1,4 +1,5 @@
 // The listing of one function: the text of `gfxisa disasm`, with an index so that the page can draw any part at once.
+import { GrowingBytes } from '../../src/base/growing-bytes.ts';
 import { Output, utf8Bytes } from '../../src/base/output.ts';
 import { countUpTo } from '../../src/base/search.ts';
 import { writeListing } from '../../src/disasm/listing.ts';
@@ -23,20 +24,11 @@ export interface Listing {
 const [TAB, NEWLINE] = utf8Bytes('\t\n');
 
 function textOf(program: Program): Uint8Array {
-  let text = new Uint8Array(1 << 16);
-  let length = 0;
-  const output = new Output((bytes) => {
-    if (length + bytes.length > text.length) {
-      const earlier = text;
-      text = new Uint8Array(2 * (length + bytes.length));
-      text.set(earlier);
-    }
-    text.set(bytes, length);
-    length += bytes.length;
-  });
+  const text = new GrowingBytes();
+  const output = new Output((bytes) => text.append(bytes));
   writeListing(output, program);
   output.flush();
-  return text.slice(0, length);
+  return text.finish();
 }
 
 /** A line is a label, an instruction after one tab, or after two the mark for a run of zeros. */

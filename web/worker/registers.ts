@@ -11,10 +11,9 @@ import {
   registerNamed,
   WRITTEN,
 } from '../../src/flow/registers.ts';
+import { VGPRS_IN_BANK } from '../../src/operands/register-file.ts';
 import { functionAt } from './current.ts';
 import type { FunctionPlace } from './files.ts';
-
-const BANK_SIZE = 256;
 
 export interface RegisterUse {
   /** The number of the instruction. */
@@ -44,7 +43,7 @@ function rangeOf(machine: Machine, text: string): [first: number, end: number] {
 
 /** The text names a vector register by its number within a bank. */
 function withoutBank(number: number): number {
-  return number >= FIRST_VGPR && number < FIRST_AGPR ? FIRST_VGPR + ((number - FIRST_VGPR) % BANK_SIZE) : number;
+  return number >= FIRST_VGPR && number < FIRST_AGPR ? FIRST_VGPR + ((number - FIRST_VGPR) % VGPRS_IN_BANK) : number;
 }
 
 /** `register` is spelt as in the instruction numbered `origin`. */

@@ -44,7 +44,7 @@ export interface Erratum {
 }
 
 /** A form, and the specification and built-in decoder that it goes with. */
-interface Sourced {
+interface PlacedForm {
   readonly form: InstructionEncoding;
   readonly spec: SpecModel;
   readonly machine: Machine;
@@ -55,7 +55,7 @@ type Report = (
   subject: string,
   theirs: string,
   ours: string,
-  at: Sourced,
+  at: PlacedForm,
   words?: Words,
 ) => void;
 
@@ -67,8 +67,8 @@ const rangesText = (field: SpecField | undefined): string =>
   field?.ranges.map(({ offset, bits }) => `${offset + bits - 1}:${offset}`).join() ?? 'none';
 
 /** The first form in each place. Those after it differ only in which sources are the literal. */
-function byPlace(specs: readonly Omit<Sourced, 'form'>[]): Map<string, Sourced> {
-  const places = new Map<string, Sourced>();
+function byPlace(specs: readonly Omit<PlacedForm, 'form'>[]): Map<string, PlacedForm> {
+  const places = new Map<string, PlacedForm>();
   for (const { spec, machine } of specs) {
     for (const form of spec.instructions.flatMap(({ encodings }) => encodings)) {
       if (!places.has(placeOf(form))) places.set(placeOf(form), { form, spec, machine });
@@ -77,7 +77,7 @@ function byPlace(specs: readonly Omit<Sourced, 'form'>[]): Map<string, Sourced> 
   return places;
 }
 
-function compareOperands(theirs: InstructionEncoding, ours: Sourced, report: Report): void {
+function compareOperands(theirs: InstructionEncoding, ours: PlacedForm, report: Report): void {
   const inFields = ({ operands }: InstructionEncoding): SpecOperand[] =>
     operands.filter(({ field }) => field && field.ranges[0]?.bits < 32);
   const startOf = ({ field }: SpecOperand): number | undefined => field?.ranges[0].offset;
@@ -98,7 +98,11 @@ function compareOperands(theirs: InstructionEncoding, ours: Sourced, report: Rep
   }
 }
 
-function compareForms(theirs: ReadonlyMap<string, Sourced>, ours: ReadonlyMap<string, Sourced>, report: Report): void {
+function compareForms(
+  theirs: ReadonlyMap<string, PlacedForm>,
+  ours: ReadonlyMap<string, PlacedForm>,
+  report: Report,
+): void {
   const oneWay = (from: typeof theirs, to: typeof theirs, kind: 'missing' | 'extra'): void => {
     const shared = new Set([...from].filter(([place]) => to.has(place)).map(([, { form }]) => form.instruction.name));
     for (const [place, sourced] of from) {
@@ -125,7 +129,7 @@ function compareForms(theirs: ReadonlyMap<string, Sourced>, ours: ReadonlyMap<st
   }
 }
 
-function compareEncodings(spec: SpecModel, ours: ReadonlyMap<string, Sourced>, report: Report): void {
+function compareEncodings(spec: SpecModel, ours: ReadonlyMap<string, PlacedForm>, report: Report): void {
   const examples = new Map(
     [...ours.values()].map((sourced) => [sourced.form.encoding.name, sourced] as const).reverse(),
   );
@@ -155,7 +159,7 @@ function compareEncodings(spec: SpecModel, ours: ReadonlyMap<string, Sourced>, r
 }
 
 /** The names of registers and constants, as the first source of a move. */
-function compareValues(spec: SpecModel, ours: ReadonlyMap<string, Sourced>, report: Report): void {
+function compareValues(spec: SpecModel, ours: ReadonlyMap<string, PlacedForm>, report: Report): void {
   const at = [...ours.values()].find(
     ({ form }) => form.encoding.name === 'ENC_VOP1' && form.operands[1]?.typeName === SOURCE_TYPE,
   );

@@ -127,6 +127,18 @@ function readOperand(operand: XmlElement): OperandData {
   };
 }
 
+/** Lists of operands are most of a file, so each is read as soon as it ends, and its elements are let go. */
+const operandLists = new WeakMap<XmlElement, OperandData[]>();
+
+function readEarly(element: XmlElement): void {
+  // Before any fault that another schema would explain.
+  if (element.tag === 'SchemaVersion' && !/^v?1\./.test(element.text))
+    element.fail(`schema ${element.text} is not supported, only versions 1.x`);
+  if (element.tag !== 'Operands') return;
+  operandLists.set(element, inOrder(element.all('Operand')).map(readOperand));
+  element.children = [];
+}
+
 function readForm(form: XmlElement, encodings: ReadonlySet<string>): FormData {
   const encoding = form.one('EncodingName');
   if (!encodings.has(encoding.text)) encoding.fail(`there is no encoding ${encoding.text}`);
@@ -137,7 +149,7 @@ function readForm(form: XmlElement, encodings: ReadonlySet<string>): FormData {
     condition: condition?.text ?? 'default',
     conditionId: id === undefined ? undefined : Number(id),
     opcode: numberIn(form.one('Opcode')),
-    operands: inOrder(form.list('Operands', 'Operand')).map(readOperand),
+    operands: operandLists.get(form.optional('Operands') ?? form) ?? [],
   };
 }
 
@@ -184,10 +196,9 @@ function readGroup(group: XmlElement): GroupData {
 
 /** Throws a `SourceError` for anything but a sound specification. */
 export function readXml(xml: Uint8Array | string): SpecData {
-  const root = parseXml(xml, 'Spec');
+  const root = parseXml(xml, 'Spec', readEarly);
   const document = root.one('Document');
-  const version = document.one('SchemaVersion');
-  if (!/^v?1\./.test(version.text)) version.fail(`schema ${version.text} is not supported, only versions 1.x`);
+  const schemaVersion = document.one('SchemaVersion').text;
   const isa = root.one('ISA');
   const architecture = isa.one('Architecture');
   const encodings = readEncodings(isa.one('Encodings'));
@@ -199,7 +210,7 @@ export function readXml(xml: Uint8Array | string): SpecData {
       sensitivity: document.textOf('Sensitivity'),
       license: document.textOf('License'),
       releaseDate: document.textOf('ReleaseDate'),
-      schemaVersion: version.text,
+      schemaVersion,
     },
     instructions: isa
       .one('Instructions')

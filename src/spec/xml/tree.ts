@@ -53,8 +53,8 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder(mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8').decode(bytes);
 }
 
-/** Reads XML whose elements hold either text or other elements. Throws a `SourceError`. */
-export function parseXml(xml: Uint8Array | string, rootTag: string): XmlElement {
+/** Reads XML whose elements hold either text or other elements. `closed` sees each when it is whole. Throws a `SourceError`. */
+export function parseXml(xml: Uint8Array | string, rootTag: string, closed: (element: XmlElement) => void): XmlElement {
   const parser = new SaxesParser();
   const fail = (message: string): never => {
     throw new SourceError(message, parser.line, Math.max(1, parser.column));
@@ -86,6 +86,7 @@ export function parseXml(xml: Uint8Array | string, rootTag: string): XmlElement 
   parser.on('cdata', addText);
   parser.on('closetag', () => {
     open.text = open.text.trim();
+    closed(open);
     open = parents.pop() as XmlElement;
   });
   parser.write(text).close();
