@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { demangle, demangledName } from '../../src/demangle/demangle.ts';
 import { selectorFor } from '../../src/object/select-names.ts';
+import { runs } from '../support/sweeps.ts';
 
 const NAMES = [
   ['_Z2f1IiQ1CIT_EEvS0_', 'void f1<int>(T)'],
@@ -85,7 +86,7 @@ describe('demangle', () => {
       const at = place % symbol.length;
       expect(demangle(symbol.slice(0, at) + text + symbol.slice(at + cut))).toMatch(/^[\n -~]*$/);
     });
-    fc.assert(property, { seed: 1, numRuns: 5000 });
+    fc.assert(property, { seed: 1, numRuns: runs(5000) });
   });
 });
 

@@ -10,6 +10,7 @@ import { counterWords, registerWords } from '../../src/describe/register-words.t
 import { parseMcpu } from '../../src/model/target-id.ts';
 import { MODIFIER_KINDS, OPERAND_KINDS } from '../../src/operands/kinds.ts';
 import { everyMachine } from '../../tools/ci/row-instances.ts';
+import { sampleOf } from '../support/sweeps.ts';
 
 const formOf = (machine, name) => machine.form(machine.table.formsNamed(name)[0]);
 
@@ -61,7 +62,11 @@ describe('matrix layouts', () => {
     const machines = everyMachine().filter(({ processor }) => /gfx(908|950|1100|1200|1250)/.test(processor.name));
     for (const machine of machines) {
       const names = machine.table.spellings().filter((name) => /mfma|wmma|swmmac/.test(name));
-      for (const form of new Set(names.map((name) => formOf(machine, name)).filter(matrixShape))) {
+      for (const form of new Set(
+        sampleOf(names)
+          .map((name) => formOf(machine, name))
+          .filter(matrixShape),
+      )) {
         const { matrices, waveSize } = matrixLayout(machine, form);
         for (const { name, elements, registers } of matrices) {
           const places = elements.flatMap(({ lanes, register, bit }) =>

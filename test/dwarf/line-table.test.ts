@@ -8,6 +8,7 @@ import { CodeObject } from '../../src/object/code-object.ts';
 import { sliceOf } from '../support/binary.ts';
 import { gfxisa, linesOf, save } from '../support/command.ts';
 import { withLines } from '../support/debug-lines.ts';
+import { runs } from '../support/sweeps.ts';
 
 describe.each([
   [4, 'relocatable'],
@@ -42,7 +43,7 @@ describe.each([
         expect(error).toBeInstanceOf(InputError);
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    fc.assert(property, { seed: 1, numRuns: runs(500) });
   });
 });
 

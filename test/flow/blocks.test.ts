@@ -42,7 +42,7 @@ describe('decoded code', () => {
 describe('models', () => {
   it.each(['gfx803', 'gfx90a', 'gfx1100', 'gfx1250'])('stand for other register numbers on %s', (name) => {
     const machine = machineOf(name);
-    const random = fc.sample(fc.nat(), { seed: 2, numRuns: 6000 }).map((word) => Math.imul(word, 0x9e3779b1));
+    const random = fc.sample(fc.nat(), { seed: 2, numRuns: runs(6000) }).map((word) => Math.imul(word, 0x9e3779b1));
     let derived = 0;
     for (let at = 0; at < random.length; at += 6) {
       // Sparse words are valid more often.
@@ -62,7 +62,7 @@ describe('models', () => {
         if (!problem) expectSameRegisters(new DecodedCode(machine, bytes), 0, record);
       }
     }
-    expect(derived).toBeGreaterThan(200);
+    expect(derived).toBeGreaterThan(runs(200));
   });
 });
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { occupancyOf } from '../../src/model/occupancy.ts';
 import { PROCESSORS, processorNamed } from '../../src/model/processors.ts';
+import { runs } from '../support/sweeps.ts';
 
 it.each([
   ['gfx900', { vgprs: 24 }, 10, 'hardware', null],
@@ -32,5 +33,5 @@ it('gains a wave with the savings that it names, and with no less', () => {
     if (toGainWave) expect(at(reduced).occupancy).toBeGreaterThan(occupancy);
     for (const [key, amount] of saved) expect(at({ ...reduced, [key]: amount + 1 }).occupancy).toBe(occupancy);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  fc.assert(property, { seed: 1, numRuns: runs(2000) });
 });

@@ -17,6 +17,7 @@ import {
 } from '../support/container-builders.ts';
 import { buildNote } from '../support/elf-builder.ts';
 import { entriesOf } from '../support/entries.ts';
+import { runs } from '../support/sweeps.ts';
 
 const notes = [buildNote('AMDGPU', 32, encode({ 'amdhsa.kernels': [{ '.symbol': 'kernel.kd' }] }))];
 const linked = buildCodeObject({ processor: 'gfx1100', notes });
@@ -80,5 +81,5 @@ test.each(FILES)('a damaged %s gives a result or an InputError', async (_, file)
     for (const [offset, value] of list) copy[offset] = value;
     expect(await readAll(copy)).toSatisfy((outcome) => typeof outcome === 'number' || outcome instanceof InputError);
   });
-  await fc.assert(survives, { numRuns: 500, seed: 1 });
+  await fc.assert(survives, { numRuns: runs(500), seed: 1 });
 });

@@ -7,7 +7,7 @@ import { allRows, formInfo, mnemonicOf, rowText } from '../../src/reference/rows
 import { everyMachine, instancesOf } from '../../tools/ci/row-instances.ts';
 import { sampleOf } from '../support/sweeps.ts';
 
-const machines = distinct(everyMachine(), ({ table }) => table);
+const machines = sampleOf(distinct(everyMachine(), ({ table }) => table));
 const texts = (name, options) => syntax(name, options).map((row) => `${row.encoding} ${rowText(row)}`);
 
 describe.each(machines.map((machine) => [machine.processor.name, machine]))('the rows of %s', (name, machine) => {
@@ -18,8 +18,9 @@ describe.each(machines.map((machine) => [machine.processor.name, machine]))('the
     expect(known.filter((one) => !listed.has(mnemonicOf(machine, one)))).toEqual([]);
 
     // Rows that differ only in their opcode are tried once here; tools/ci/reference-rows.ts tries them all.
-    const unlike = sampleOf(
-      distinct(rows, ({ syntax: { encoding, operands, modifiers } }) => `${encoding} ${operands} ${modifiers}`),
+    const unlike = distinct(
+      rows,
+      ({ syntax: { encoding, operands, modifiers } }) => `${encoding} ${operands} ${modifiers}`,
     );
     const tried = unlike.flatMap((row) => instancesOf(machine, row));
     expect(tried.filter(({ instance }) => !instance).map(({ about }) => about)).toEqual([]);

@@ -147,16 +147,16 @@ describe('the rules', () => {
   );
 
   it('each have a source, and a first and a second instruction on some processor', () => {
-    const idle = new Set<unknown>(data.rules);
+    const idle = new Set(data.rules.map((rule) => JSON.stringify(rule)));
     for (const machine of machines) {
       const roles = formsOf(machine).map((form) => new Roles(machine, form));
       hazardRulesOf(machine).forEach((rule, i) => {
-        if (!idle.has(rule) || !rule.source) return;
+        if (!idle.has(JSON.stringify(rule)) || !rule.source) return;
         if (
           roles.some(({ first }) => first.some((side) => side.rule === i)) &&
           roles.some((each) => each.part(i).second.length > 0)
         )
-          idle.delete(rule);
+          idle.delete(JSON.stringify(rule));
       });
     }
     expect([...idle]).toEqual([]);

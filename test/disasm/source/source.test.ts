@@ -207,7 +207,7 @@ test.each(['gfx700', 'gfx900', 'gfx942', 'gfx1030', 'gfx1200'])('any descriptor 
   const flips = fc.array(fc.oneof(fc.integer({ min: 352, max: 479 }), fc.integer({ min: 0, max: 127 })), {
     maxLength: 4,
   });
-  for (const bits of fc.sample(flips, { seed: 1, numRuns: 40 })) {
+  for (const bits of fc.sample(flips, { seed: 1, numRuns: runs(40) })) {
     const changed = bits.reduce(
       (copy, bit) => patched(copy, start + (bit >> 3), u8(copy[start + (bit >> 3)] ^ (1 << (bit & 7)))),
       bytes,
@@ -290,7 +290,10 @@ test('strings in metadata stay strings', () => {
 });
 
 test.each(['gfx600', 'gfx942', 'gfx1100', 'gfx1250'])('any bytes come back as bare code on %s', (mcpu) => {
-  const [code] = fc.sample(fc.noBias(fc.uint8Array({ minLength: 12001, maxLength: 12003 })), { seed: 2, numRuns: 1 });
+  const [code] = fc.sample(fc.noBias(fc.uint8Array({ minLength: runs(12000) + 1, maxLength: runs(12000) + 3 })), {
+    seed: 2,
+    numRuns: 1,
+  });
   expect(join(build(disassembleToSource(code, { raw: true, mcpu }), 'raw', mcpu))).toEqual(code);
 });
 
@@ -299,7 +302,7 @@ test('a damaged object gives source or an InputError', () => {
     minLength: 4,
     maxLength: 30,
   });
-  for (const changes of fc.sample(fc.noBias(damage), { seed: 3, numRuns: 300 })) {
+  for (const changes of fc.sample(fc.noBias(damage), { seed: 3, numRuns: runs(300) })) {
     try {
       disassembleToSource(changes.reduce((copy, [at, value]) => patched(copy, at, u8(value)), join(EXAMPLE)));
     } catch (error) {
