@@ -7,7 +7,7 @@ import { toInteger } from '../lexer/operators.ts';
 import { parseMcpu } from '../model/target-id.ts';
 import { type Bytes, toBytes } from './bytes.ts';
 
-export { formatDiagnostic } from '../asm/place.ts';
+export { formatDiagnostic } from '../asm/diagnostics.ts';
 export type { Assembly, Diagnostic, MacroInfo, MappedInstruction, OutputFormat, SymbolInfo } from '../asm/types.ts';
 
 export interface AssembleOptions extends Mode {

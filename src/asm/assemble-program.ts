@@ -12,9 +12,9 @@ import { withoutByteOrderMark } from './source-text.ts';
 import type { AsmSymbol } from './symbol.ts';
 import type { Assembly, ProgramOptions, SourceFile, SymbolInfo } from './types.ts';
 
+export { formatDiagnostic } from './diagnostics.ts';
 export { directiveNames } from './directives/index.ts';
 export { kernelDirectives } from './directives/kernel.ts';
-export { formatDiagnostic } from './place.ts';
 
 /** Assembles a whole program. Faults in the source are among the result's diagnostics, and are never thrown. */
 export function assembleProgram({ name, bytes }: SourceFile, options: ProgramOptions = {}): Assembly {

@@ -6,6 +6,7 @@ import type { Integer } from '../lexer/operators.ts';
 import { COLON, END, EQUALS, HASH, INTEGER, STRING, WORD } from '../lexer/tokens.ts';
 import type { Processor } from '../model/processors.ts';
 import type { TargetId } from '../model/target-id.ts';
+import { diagnosticAt } from './diagnostics.ts';
 import { DebugState } from './directives/debug.ts';
 import { directiveFor, runDirective } from './directives/index.ts';
 import { callMacro, MacroState } from './directives/macros.ts';
@@ -14,7 +15,7 @@ import { isNumber, whyNoNumber } from './evaluate.ts';
 import type { Patch } from './fixups.ts';
 import { Instructions } from './instructions.ts';
 import type { Macro } from './macro.ts';
-import { diagnosticAt, type Place, Refusal } from './place.ts';
+import { type Place, Refusal, Spans } from './place.ts';
 import { Section, type SectionHeader } from './section.ts';
 import { Statement } from './statement.ts';
 import { SymbolTable } from './symbol-table.ts';
@@ -59,6 +60,7 @@ export class Assembler extends Statement {
   /** The token at which the current directive stands. */
   directive = 0;
   readonly pass: Pass;
+  private readonly spans = new Spans();
   private hasGivenUp = false;
   private filledBytes = 0;
   private expandedMessages = 0;
@@ -117,7 +119,7 @@ export class Assembler extends Statement {
     if (severity === 'error') this.failed = true;
     if (place.caller && place.caller.kind !== 'include' && ++this.expandedMessages > MAX_EXPANDED_MESSAGES + 1) return;
     const cause = place.bytes[place.start] >= 128 ? '; this character is not ASCII (a no-break space?)' : '';
-    this.diagnostics.push(diagnosticAt(place, severity, message + cause));
+    this.diagnostics.push(diagnosticAt(this.spans, place, severity, message + cause));
   }
 
   targetId(): TargetId {

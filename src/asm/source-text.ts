@@ -2,7 +2,7 @@ import { hasText } from '../base/bytes.ts';
 import { SourceError } from '../base/errors.ts';
 import { NEWLINE, RETURN } from '../lexer/tokens.ts';
 import { textOf } from '../lexer/words.ts';
-import { CONTEXT, describeAt } from './place.ts';
+import { CONTEXT, describeAt } from './diagnostics.ts';
 
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 

@@ -1,6 +1,6 @@
 import type { LineReader } from '../analysis/check/check-assembly.ts';
 import type { Finding } from '../analysis/check/finding.ts';
-import { formatDiagnostic } from '../asm/place.ts';
+import { formatDiagnostic } from '../asm/diagnostics.ts';
 import type { Call, Position, Span } from '../asm/types.ts';
 import { hex } from '../base/hex.ts';
 import { terminalSafe } from '../base/safe-text.ts';

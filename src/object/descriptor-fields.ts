@@ -183,9 +183,15 @@ const OLD_FIELDS: readonly Row[] = [
   wholeBytes('runtime_loader_kernel_symbol', 120, 8),
 ];
 
+const kdFields = new WeakMap<Processor, readonly DescriptorField[]>();
+
 /** The fields that a descriptor has on a processor. No two of them share a bit. */
-export function descriptorFields(format: Descriptor['format'], processor: Processor): DescriptorField[] {
-  if (format === 'kd') return KD_FIELDS.filter(({ on }) => on?.(processor) ?? true);
+export function descriptorFields(format: Descriptor['format'], processor: Processor): readonly DescriptorField[] {
+  if (format === 'kd') {
+    const fields = kdFields.get(processor) ?? KD_FIELDS.filter(({ on }) => on?.(processor) ?? true);
+    kdFields.set(processor, fields);
+    return fields;
+  }
   const shared = KD_FIELDS.flatMap((field) =>
     field.oldName ? row(field.oldName, field.bit, field.width, { signed: field.signed }) : [],
   );
@@ -212,9 +218,9 @@ export function writeField(bytes: Uint8Array, { bit, width }: BitRange, value: n
 }
 
 export function readField(bytes: Uint8Array, { bit, width, signed }: BitRange & { signed?: boolean }): number {
-  const bitAt = (index: number): number => ((bytes[(bit + index) >> 3] as number) >> ((bit + index) & 7)) & 1;
-  let value = signed ? 0 - bitAt(width - 1) : 0;
-  for (let index = width - 1; index >= 0; index--) value = value * 2 + bitAt(index);
+  const top = bit + width - 1;
+  let value = signed ? 0 - ((bytes[top >> 3] >> (top & 7)) & 1) : 0;
+  for (let at = top; at >= bit; at--) value = value * 2 + ((bytes[at >> 3] >> (at & 7)) & 1);
   return value;
 }
 
@@ -223,5 +229,7 @@ export function decodeDescriptor(
   { format, bytes }: Pick<Descriptor, 'format' | 'bytes'>,
   processor: Processor,
 ): Record<string, number> {
-  return Object.fromEntries(descriptorFields(format, processor).map((field) => [field.name, readField(bytes, field)]));
+  const values: Record<string, number> = {};
+  for (const field of descriptorFields(format, processor)) values[field.name] = readField(bytes, field);
+  return values;
 }

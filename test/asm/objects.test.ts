@@ -105,3 +105,21 @@ describe('objects', () => {
     expect(result.macros()).toMatchObject([{ name: 'm', parameters: [{ name: 'a', default: '1' }], endLine: 3 }]);
   });
 });
+
+describe('weak references and sized data', () => {
+  it('make a symbol weak that is named only through an alias', () => {
+    const { symbols } = run(programText('weak')).program;
+    expect(Object.fromEntries(symbols.map(({ name, binding }) => [name, binding]))).toEqual({
+      here: 0,
+      w: 1,
+      x: 2,
+      y: 1,
+    });
+    expect(run('.weakref a, b\na:').failed).toBe(true);
+  });
+
+  it('fill as many values as they count', () => {
+    const { bytes } = sectionOf('.data\n.ds 1\n.dcb.b 2, 7\n.dcb.s 1, 1.0\n.dc 5', '.data');
+    expect([...bytes]).toEqual([0, 0, 7, 7, 0, 0, 0x80, 0x3f, 5, 0]);
+  });
+});

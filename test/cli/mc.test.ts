@@ -65,6 +65,12 @@ describe('mc', () => {
     });
   });
 
+  it('disassembles a long block whole, or in brackets up to its first fault', () => {
+    const pairs = '0x00 0x00 0x80 0xbf\n0xff,0x02,0x00,0x7e,0x34,0x12,0,0 \n'.repeat(1000);
+    const { status, stdout } = gfxisa('mc -mcpu=gfx900 -disassemble', `[${pairs}255 255 255 255 ${pairs}] ${pairs}`);
+    expect({ status, stdout }).toEqual({ status: 1, stdout: '\ts_nop 0\n\tv_mov_b32_e32 v0, 0x1234\n'.repeat(2000) });
+  });
+
   it.each([
     ['-mcpu=gfx1100', 'v0.l, v1.l, v2.l'],
     ['-mcpu=gfx1100 -mattr=-real-true16', 'v0, v1, v2'],

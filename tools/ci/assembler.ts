@@ -12,7 +12,7 @@ const own = (name: string, system: string, processors: string): string[][] =>
     .map((processor) => [`test/asm/programs/${name}.s`, `-triple=amdgcn-amd-${system}`, `-mcpu=${processor}`]);
 
 const jobs = [
-  ...['relocations', 'data', 'macros'].flatMap((name) => own(name, 'amdhsa', 'gfx900')),
+  ...['relocations', 'data', 'macros', 'weak'].flatMap((name) => own(name, 'amdhsa', 'gfx900')),
   ...own(
     'kernel',
     'amdhsa',

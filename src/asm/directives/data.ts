@@ -1,23 +1,18 @@
 import { MAX_OUTPUT_BYTES } from '../../base/limits.ts';
-import { SHF_EXECINSTR } from '../../elf/constants.ts';
-import { Operation } from '../../lexer/expression.ts';
-import type { Integer } from '../../lexer/operators.ts';
-import { COMMA, END, FLOAT, INTEGER, MINUS, PLUS, STRING } from '../../lexer/tokens.ts';
-import { NO_OPERATION } from '../../model/bits.ts';
+import { viewOf } from '../../base/source.ts';
+import { type Integer, toInteger } from '../../lexer/operators.ts';
+import { COMMA, FLOAT, INTEGER, MINUS, PLUS, STRING } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
 import type { ByteBuffer } from '../byte-buffer.ts';
 import { fits } from '../fixups.ts';
-import { Reference } from '../symbol.ts';
 import type { Directives } from './index.ts';
 import { readNamedFile } from './macros.ts';
-
-const MAX_ALIGNMENT_BITS = 30;
 
 function refuseContents(asm: Assembler): never {
   return asm.fail(`${asm.section.header.name} can hold only zeros`, asm.directive);
 }
 
-function fill(asm: Assembler, count: number, size: number, value: Integer): void {
+export function fill(asm: Assembler, count: number, size: number, value: Integer): void {
   const { section } = asm;
   const start = asm.reserve(count * size);
   if (value === 0 || count === 0) return;
@@ -58,15 +53,45 @@ function readFloat(asm: Assembler): number {
   return /nan/i.test(asm.name().text) ? Number.NaN : sign * Number.POSITIVE_INFINITY;
 }
 
-function floats(type: Float32ArrayConstructor | Float64ArrayConstructor): (asm: Assembler) => void {
-  return (asm) =>
-    asm.list(() => {
-      const value = readFloat(asm);
-      const bytes = new Uint8Array(type.of(value).buffer);
-      // LLVM's NaN has every bit of its fraction set.
-      if (Number.isNaN(value)) bytes.fill(0xff)[bytes.length - 1] = 0x7f;
-      appendBytes(asm, bytes);
-    });
+type FloatType = Float32ArrayConstructor | Float64ArrayConstructor;
+
+function readFloatBytes(asm: Assembler, type: FloatType): Uint8Array {
+  const value = readFloat(asm);
+  const bytes = new Uint8Array(type.of(value).buffer);
+  // LLVM's NaN has every bit of its fraction set.
+  if (Number.isNaN(value)) bytes.fill(0xff)[bytes.length - 1] = 0x7f;
+  return bytes;
+}
+
+function floats(type: FloatType): (asm: Assembler) => void {
+  return (asm) => asm.list(() => appendBytes(asm, readFloatBytes(asm, type)));
+}
+
+/** False, with a warning, for a count that is negative. */
+function isCount(asm: Assembler, count: number): boolean {
+  if (count < 0) asm.report(asm.place(asm.directive), 'warning', 'the count is negative, so nothing is filled');
+  return count >= 0;
+}
+
+/** `count`, or with `readValue` it is `count, value`. */
+function block(size: number, readValue?: (asm: Assembler, size: number) => Integer): (asm: Assembler) => void {
+  return (asm) => {
+    const count = Number(asm.integer());
+    if (readValue) asm.expect(COMMA);
+    const value = readValue?.(asm, size) ?? 0;
+    if (isCount(asm, count)) fill(asm, count, size, value);
+  };
+}
+
+function readFitting(asm: Assembler, size: number): Integer {
+  const token = asm.line.at;
+  const value = asm.integer();
+  return fits(value, size) ? value : asm.fail(`${value} does not fit in ${8 * size} bits`, token);
+}
+
+function readFloatBits(asm: Assembler, size: number): Integer {
+  const view = viewOf(readFloatBytes(asm, size === 4 ? Float32Array : Float64Array));
+  return size === 4 ? view.getInt32(0, true) : toInteger(view.getBigInt64(0, true));
 }
 
 function strings(terminated: boolean): (asm: Assembler) => void {
@@ -88,36 +113,6 @@ function appendLeb128(buffer: ByteBuffer, value: Integer, signed: boolean): void
   }
 }
 
-/** Without a value, code is padded with instructions that do nothing. */
-export function align(asm: Assembler, alignment: number, value?: Integer, size = 1, most = 0): void {
-  const { section } = asm;
-  section.alignment = Math.max(section.alignment, alignment);
-  const gap = -section.size & (alignment - 1);
-  if (most > 0 && gap > most) return;
-  if (value === undefined && size === 1 && section.header.flags & SHF_EXECINSTR) {
-    asm.reserve(gap % 4);
-    fill(asm, gap >> 2, 4, NO_OPERATION);
-  } else if (gap % size === 0) fill(asm, gap / size, size, value ?? 0);
-  else asm.fail(`${gap} bytes cannot be filled with values of ${size} bytes`, asm.directive);
-}
-
-/** In bytes. With `isPower`, the source gives its logarithm. */
-export function readAlignment(asm: Assembler, isPower: boolean): number {
-  if (isPower) return 1 << asm.range('the power of two', 0, MAX_ALIGNMENT_BITS);
-  const token = asm.line.at;
-  const alignment = asm.range('the alignment', 0, 2 ** MAX_ALIGNMENT_BITS) || 1;
-  return alignment & (alignment - 1) ? asm.fail('the alignment must be a power of two', token) : alignment;
-}
-
-function alignment(isPower: boolean, size: number): (asm: Assembler) => void {
-  return (asm) => {
-    const { line } = asm;
-    const bytes = readAlignment(asm, isPower);
-    const value = line.skip(COMMA) && line.kind() !== COMMA && line.kind() !== END ? asm.integer() : undefined;
-    align(asm, bytes, value, size, line.skip(COMMA) ? Number(asm.integer()) : 0);
-  };
-}
-
 function space(asm: Assembler): void {
   const token = asm.line.at;
   const count = Number(asm.size());
@@ -125,24 +120,29 @@ function space(asm: Assembler): void {
   fill(asm, count, 1, asm.line.skip(COMMA) ? asm.integer() : 0);
 }
 
-/** Reads an offset into the current section, or an address in it, and fills up to there. */
-export function advanceTo(asm: Assembler): void {
-  const { symbols, section, line } = asm;
-  const place = asm.place(line.at);
-  const token = line.at;
-  const expression = asm.expression();
-  const here = new Reference(symbols.label());
-  const isAddress = symbols.evaluate(expression).plus?.section === section;
-  const gap = Number(asm.numberOf(new Operation(MINUS, expression, isAddress ? here : section.size), place));
-  if (gap < 0) asm.fail(`the section is already ${-gap} bytes past this`, token);
-  fill(asm, gap, 1, line.skip(COMMA) ? asm.integer() : 0);
-}
-
 export const DATA: Directives = {
   '.byte': integers(1),
   '.dc.b': integers(1),
   '.dc.w': integers(2),
   '.dc.l': integers(4),
+  '.dc': integers(2),
+  '.dc.a': integers(8),
+  '.dc.s': floats(Float32Array),
+  '.dc.d': floats(Float64Array),
+  '.dcb': block(2, readFitting),
+  '.dcb.b': block(1, readFitting),
+  '.dcb.w': block(2, readFitting),
+  '.dcb.l': block(4, readFitting),
+  '.dcb.s': block(4, readFloatBits),
+  '.dcb.d': block(8, readFloatBits),
+  '.ds': block(2),
+  '.ds.b': block(1),
+  '.ds.w': block(2),
+  '.ds.l': block(4),
+  '.ds.s': block(4),
+  '.ds.d': block(8),
+  '.ds.p': block(12),
+  '.ds.x': block(12),
   '.short': integers(2),
   '.2byte': integers(2),
   '.value': integers(2),
@@ -169,15 +169,13 @@ export const DATA: Directives = {
   '.zero': space,
   '.space': space,
   '.skip': space,
-  '.org': advanceTo,
   '.fill'(asm) {
     const { line } = asm;
     const count = Number(asm.size());
     const size = line.skip(COMMA) ? asm.range('the size', 0, 8) : 1;
     const value = line.skip(COMMA) ? asm.integer() : 0;
     // As in GNU's assembler, only the low four bytes of the value count.
-    if (count >= 0) fill(asm, count, size, Number(BigInt.asUintN(32, BigInt(value))));
-    else asm.report(asm.place(asm.directive), 'warning', 'the count is negative, so nothing is filled');
+    if (isCount(asm, count)) fill(asm, count, size, Number(BigInt.asUintN(32, BigInt(value))));
   },
   '.incbin'(asm) {
     const { line } = asm;
@@ -186,11 +184,4 @@ export const DATA: Directives = {
     const count = line.skip(COMMA) ? asm.range('the count', 0, MAX_OUTPUT_BYTES) : bytes.length;
     appendBytes(asm, bytes.subarray(skip, skip + count));
   },
-  '.align': alignment(false, 1),
-  '.balign': alignment(false, 1),
-  '.balignw': alignment(false, 2),
-  '.balignl': alignment(false, 4),
-  '.p2align': alignment(true, 1),
-  '.p2alignw': alignment(true, 2),
-  '.p2alignl': alignment(true, 4),
 };

@@ -8,6 +8,7 @@ import { KERNEL } from './kernel.ts';
 import { KERNEL_CODE } from './kernel-code.ts';
 import { MACROS } from './macros.ts';
 import { NOTES } from './notes.ts';
+import { PADDING } from './padding.ts';
 import { SECTIONS } from './sections.ts';
 import { SYMBOLS } from './symbols.ts';
 
@@ -20,8 +21,10 @@ interface Directive {
   readonly steers: boolean;
 }
 
+/** The last so many. A search through all for each unknown name would grow with the square of the source. */
+const MACROS_TO_SUGGEST = 200;
 const STEERING = [CONDITIONALS, MACROS];
-const TABLES = [...STEERING, SYMBOLS, SECTIONS, DATA, DEBUG, KERNEL, KERNEL_CODE, NOTES];
+const TABLES = [...STEERING, SYMBOLS, SECTIONS, DATA, PADDING, DEBUG, KERNEL, KERNEL_CODE, NOTES];
 
 export function directiveNames(): string[] {
   return TABLES.flatMap((table) => Object.keys(table));
@@ -39,7 +42,10 @@ function refuseUnknown(asm: Assembler): void {
   const name = asm.line.words[asm.directive].text;
   if (name.startsWith('.amdhsa_'))
     asm.fail(`${name} belongs between .amdhsa_kernel and .end_amdhsa_kernel`, asm.directive);
-  const guess = nearest(name, [...directiveNames(), ...asm.macros.all.map(({ macro }) => macro.name)]);
+  const guess = nearest(name, [
+    ...directiveNames(),
+    ...asm.macros.all.slice(-MACROS_TO_SUGGEST).map(({ macro }) => macro.name),
+  ]);
   asm.fail(`unknown directive ${name}${guess && guess !== name ? `; did you mean ${guess}?` : ''}`, asm.directive);
 }
 

@@ -5,10 +5,10 @@ import { AT, COMMA, INTEGER, PERCENT } from '../../lexer/tokens.ts';
 import { lowerCaseOf, type Word } from '../../lexer/words.ts';
 import type { Assembler } from '../assembler.ts';
 import { isNumber } from '../evaluate.ts';
-import { mainLineOf, type Place, positionOf } from '../place.ts';
-import type { AsmSymbol } from '../symbol.ts';
-import { advanceTo, align, readAlignment } from './data.ts';
+import { mainLineOf, type Place, positionOf, Refusal } from '../place.ts';
+import { type AsmSymbol, Reference } from '../symbol.ts';
 import type { Directives } from './index.ts';
+import { advanceTo, align, readAlignment } from './padding.ts';
 import { standardSection } from './sections.ts';
 
 const TYPES = new Map([
@@ -138,6 +138,26 @@ function variable(asm: Assembler, common: number, defaultAlignment: number): voi
   asm.section = section;
 }
 
+/** `alias, target`. A target that is named only through the alias is weak, and the alias is in no symbol table. */
+function weakReference(asm: Assembler): void {
+  const { symbols, line } = asm;
+  const token = line.at;
+  const word = asm.name();
+  asm.expect(COMMA);
+  const named = asm.name();
+  const alias = fresh(asm, word, token);
+  symbols.of(named);
+  asm.atEnd.push(() => {
+    if (alias.isDefined)
+      throw new Refusal(`'${alias.name}' is a weak reference, and cannot be defined`, alias.definition as Place);
+    alias.isReplaced = true;
+    if (!alias.isKept) return;
+    const target = symbols.of(named);
+    if (!target.isKept && !target.isListed) target.binding = elf.STB_WEAK;
+    symbols.set(alias, new Reference(target));
+  });
+}
+
 export const SYMBOLS: Directives = {
   '.set': set(true),
   '.equ': set(true),
@@ -145,6 +165,7 @@ export const SYMBOLS: Directives = {
   '.globl': attribute('binding', elf.STB_GLOBAL),
   '.global': attribute('binding', elf.STB_GLOBAL),
   '.weak': attribute('binding', elf.STB_WEAK),
+  '.weakref': weakReference,
   '.local': attribute('binding', elf.STB_LOCAL),
   '.hidden': attribute('visibility', elf.STV_HIDDEN),
   '.protected': attribute('visibility', elf.STV_PROTECTED),

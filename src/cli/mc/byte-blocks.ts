@@ -1,7 +1,10 @@
 import type { SourceText } from '../../asm/source-text.ts';
 import { readText } from '../../base/bytes.ts';
+import { viewOf } from '../../base/source.ts';
 
-/** Bytes that are disassembled together. The next block overwrites them. */
+import { CLOSE_SQUARE as CLOSE, COMMA, HASH, OPEN_SQUARE as OPEN } from '../../lexer/tokens.ts';
+
+/** Bytes that are disassembled together. A long block comes in pieces, each of which overwrites the last. */
 export interface ByteBlock {
   readonly bytes: DataView;
   /** Where each byte stands in the text. */
@@ -11,7 +14,15 @@ export interface ByteBlock {
   isAtomic: boolean;
 }
 
-const [HASH, COMMA, ZERO, OPEN, CLOSE, LOWER_X] = Array.from('#,0[]x', (character) => character.charCodeAt(0));
+export interface BlockListener {
+  /** Gives how many bytes it has used. The others begin the next piece, unless this one `isLast`. */
+  take(block: ByteBlock, isLast: boolean): number;
+  fail(offset: number, message: string): void;
+}
+
+const PIECE_BYTES = 4096;
+const ZERO = 48;
+const LOWER_X = 120;
 const LAST_SPACE = 32;
 const INTEGER = /^(?:0x[\da-f]+|0b[01]+|0o[0-7]+|0[0-7]*|[1-9]\d*)$/i;
 /** The value of each hex digit. Other characters make any pair that they are in too large for a byte. */
@@ -25,24 +36,37 @@ const endsToken = (code: number): boolean => isSeparator(code) || code === HASH 
 const pairAt = (text: Uint8Array, at: number): number => 16 * DIGITS[text[at]] + DIGITS[text[at + 1]];
 
 /** Splits input as `llvm-mc -disassemble` takes it: integers, or with `hex` pairs of digits, and optional brackets. */
-export function readByteBlocks(
-  source: SourceText,
-  hex: boolean,
-  take: (block: ByteBlock) => void,
-  fail: (offset: number, message: string) => void,
-): void {
+export function readByteBlocks(source: SourceText, hex: boolean, listener: BlockListener): void {
   const text = source.bytes;
-  const most = (text.length + 1) >> 1;
-  const block = {
-    bytes: new DataView(new ArrayBuffer(most)),
-    offsets: new Uint32Array(most),
-    length: 0,
-    isAtomic: false,
-  };
+  const view = viewOf(text);
+  const bytes = new Uint8Array(PIECE_BYTES);
+  const block = { bytes: viewOf(bytes), offsets: new Uint32Array(PIECE_BYTES), length: 0, isAtomic: false };
   function endBlock(): void {
-    take(block);
+    listener.take(block, true);
     block.length = 0;
   }
+  function add(value: number, offset: number): void {
+    if (block.length === PIECE_BYTES) {
+      const used = listener.take(block, false);
+      bytes.copyWithin(0, used);
+      block.offsets.copyWithin(0, used);
+      block.length -= used;
+    }
+    bytes[block.length] = value;
+    block.offsets[block.length++] = offset;
+  }
+  /** Adds all bytes of a token, or none. */
+  function addToken(start: number, end: number): boolean {
+    if (!hex) {
+      const value = integerIn(text, start, end);
+      if (value <= 0xff) add(value, start);
+      return value <= 0xff;
+    }
+    for (let at = start; at < end; at += 2) if (at + 1 === end || pairAt(text, at) > 0xff) return false;
+    for (let at = start; at < end; at += 2) add(pairAt(text, at), at);
+    return true;
+  }
+
   let opening = 0;
   for (let at = 0; at < text.length; ) {
     const code = text[at];
@@ -51,36 +75,40 @@ export function readByteBlocks(
     else if (code === OPEN || code === CLOSE) {
       endBlock();
       const opens = code === OPEN;
-      if (opens === block.isAtomic) fail(at, opens ? 'brackets cannot be nested' : "this ']' closes nothing");
+      if (opens === block.isAtomic) listener.fail(at, opens ? 'brackets cannot be nested' : "this ']' closes nothing");
       block.isAtomic = opens;
       opening = at++;
     } else {
       const start = at;
+      if (!hex) at = addUsualBytes(block, view, start);
+      if (at > start) continue;
       while (at < text.length && !endsToken(text[at])) at++;
-      if (hex ? addPairs(block, text, start, at) : addByte(block, integerIn(text, start, at), start)) continue;
+      if (addToken(start, at)) continue;
       endBlock();
-      fail(start, hex ? 'expected pairs of hex digits' : 'expected a byte, such as 0xbf');
+      listener.fail(start, hex ? 'expected pairs of hex digits' : 'expected a byte, such as 0xbf');
       at = source.endOfLine(start);
     }
   }
   endBlock();
-  if (block.isAtomic) fail(opening, "this '[' is never closed");
+  if (block.isAtomic) listener.fail(opening, "this '[' is never closed");
 }
 
-function addByte(block: ByteBlock, value: number, offset: number): boolean {
-  if (!(value <= 0xff)) return false;
-  block.bytes.setUint8(block.length, value);
-  block.offsets[block.length++] = offset;
-  return true;
-}
-
-/** Adds all pairs of a token, or none. */
-function addPairs(block: ByteBlock, text: Uint8Array, start: number, end: number): boolean {
-  const { length } = block;
+/** Adds bytes that are written like `0xbf`, while the piece has room. Gives where it stopped. */
+function addUsualBytes(block: ByteBlock, text: DataView, start: number): number {
+  const { bytes, offsets } = block;
+  const last = text.byteLength - 6;
+  let { length } = block;
   let at = start;
-  while (at + 2 <= end && addByte(block, pairAt(text, at), at)) at += 2;
-  if (at < end) block.length = length;
-  return at === end;
+  while (length < PIECE_BYTES && at <= last) {
+    const token = text.getInt32(at, true);
+    const value = 16 * DIGITS[(token >> 16) & 0xff] + DIGITS[token >>> 24];
+    if ((token & 0xffff) !== (ZERO | (LOWER_X << 8)) || value > 0xff || !isSeparator(text.getUint8(at + 4))) break;
+    bytes.setUint8(length, value);
+    offsets[length++] = at;
+    at += text.getUint8(at + 5) <= LAST_SPACE ? 6 : 5;
+  }
+  block.length = length;
+  return at;
 }
 
 /** NaN if it is none. A leading zero means octal, as in C. */

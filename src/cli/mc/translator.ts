@@ -5,18 +5,21 @@ import { hex } from '../../base/hex.ts';
 import type { Output } from '../../base/output.ts';
 import { linesSafe } from '../../base/safe-text.ts';
 import type { Machine } from '../../codec/machine.ts';
+import { CLOSE_SQUARE, COMMA, NEWLINE } from '../../lexer/tokens.ts';
 import { textOf } from '../../lexer/words.ts';
 import { fieldWidth, MAX_WORDS, sliceField, writeField } from '../../model/bits.ts';
 import type { Fixup } from '../../operands/draft.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
 import { MAX_TEXT_BYTES, type Printer, printerFor } from '../../syntax/printer.ts';
-import { type ByteBlock, readByteBlocks } from './byte-blocks.ts';
+import { type BlockListener, type ByteBlock, readByteBlocks } from './byte-blocks.ts';
 
 const TEXT_COLUMNS = 40;
 /** Room for the padding and the bytes of the longest instruction. */
 const COMMENT_BYTES = 256;
-const [TAB, NEWLINE, SPACE, COMMA, CLOSING_BRACKET] = [9, 10, 32, 44, 93];
-const COMMENT_START = Buffer.from('; encoding: [');
+const TAB = 9;
+const FOUR_SPACES = 0x20202020;
+const COMMENT_START = '; encoding: [';
+const COMMENT_WORDS = Int32Array.from([0, 4, 8, 12], (at) => Buffer.from(COMMENT_START.padEnd(16)).readInt32LE(at));
 /** Stands for a value that is not known yet, so that the printer shows where its text belongs. */
 const PLACEHOLDER = 0x7a5c;
 const byteText = (byte: number): string => hex(byte, 2);
@@ -24,7 +27,7 @@ const byteText = (byte: number): string => hex(byte, 2);
 const BYTE_TEXTS = Int32Array.from({ length: 256 }, (_, byte) => Buffer.from(byteText(byte)).readInt32LE());
 
 /** Prints the instructions of one input as llvm-mc does, and reports every fault in it. */
-export class Translator implements Listener {
+export class Translator implements Listener, BlockListener {
   failed = false;
   readonly #code = new DataView(new ArrayBuffer(4 * MAX_WORDS));
   readonly #machine: Machine;
@@ -33,6 +36,7 @@ export class Translator implements Listener {
   readonly #output: Output;
   readonly #messages: Output;
   readonly #showsEncoding: boolean;
+  #isBlockSpoilt = false;
 
   constructor(machine: Machine, source: SourceText, output: Output, messages: Output, showsEncoding: boolean) {
     this.#machine = machine;
@@ -71,17 +75,21 @@ export class Translator implements Listener {
   }
 
   disassemble(hex: boolean): void {
-    const take = ({ bytes, offsets, length, isAtomic }: ByteBlock): void => {
-      for (let at = 0; at < length; ) {
-        const size = this.#disassembleOne(bytes, at, length, offsets[at]);
-        if (size < 0 && isAtomic) {
-          this.failed = true;
-          return;
-        }
-        at += Math.abs(size);
-      }
-    };
-    readByteBlocks(this.#source, hex, take, (offset, message) => this.#fail(offset, message));
+    readByteBlocks(this.#source, hex, this);
+  }
+
+  take({ bytes, offsets, length, isAtomic }: ByteBlock, isLast: boolean): number {
+    // An instruction that may go on in the next piece waits for it.
+    const stop = isLast ? length : length - 4 * MAX_WORDS;
+    let at = 0;
+    while (at < stop && !this.#isBlockSpoilt) {
+      const size = this.#disassembleOne(bytes, at, length, offsets[at]);
+      if (size < 0 && isAtomic) this.failed = this.#isBlockSpoilt = true;
+      at += Math.abs(size);
+    }
+    if (this.#isBlockSpoilt) at = length;
+    if (isLast) this.#isBlockSpoilt = false;
+    return at;
   }
 
   /** Returns the size of the instruction, negated if it is invalid. */
@@ -113,16 +121,16 @@ export class Translator implements Listener {
     const { bytes, view, position: line } = this.#output;
     let position = textEnd;
     if (this.#showsEncoding) {
-      do bytes[position++] = SPACE;
-      while (position <= line + TEXT_COLUMNS);
-      bytes.set(COMMENT_START, position);
-      position += COMMENT_START.length;
+      const comment = Math.max(position, line + TEXT_COLUMNS) + 1;
+      for (; position < comment; position += 4) view.setInt32(position, FOUR_SPACES, true);
+      for (let i = 0; i < COMMENT_WORDS.length; i++) view.setInt32(comment + 4 * i, COMMENT_WORDS[i], true);
+      position = comment + COMMENT_START.length;
       for (let index = at; index < at + size; index++) {
         view.setInt32(position, BYTE_TEXTS[code.getUint8(index)], true);
         bytes[position + 4] = COMMA;
         position += 5;
       }
-      bytes[position - 1] = CLOSING_BRACKET;
+      bytes[position - 1] = CLOSE_SQUARE;
     }
     bytes[position] = NEWLINE;
     this.#output.position = position + 1;
@@ -133,7 +141,7 @@ export class Translator implements Listener {
     this.#messages.text(this.#source.describe(offset, 'warning', message));
   }
 
-  #fail(offset: number, message: string): void {
+  fail(offset: number, message: string): void {
     this.failed = true;
     this.#messages.text(this.#source.describe(offset, 'error', message));
   }

@@ -37,8 +37,7 @@ function addReference(sheet: Sheet, taken: TakenAddress, reference: Reference, a
   const target = counter + distance;
   if (!near && (fixed === 'distance' || literals.some(({ sign }) => sign < 0))) return false;
   // What is added to an address in code, or to one that is jumped to, counts on distances that are written nowhere.
-  const inCode = place?.sheet.code.some(({ start, end }) => start <= place.offset && place.offset < end);
-  const isComputed = taken.indexing === 'jumped' || (taken.indexing === 'added' && inCode);
+  const isComputed = taken.indexing === 'jumped' || (taken.indexing === 'added' && place?.sheet.isCode(place.offset));
   // Padding between the two would hide their distance from a conditional.
   const spansPadding =
     countUpTo(aligned, counter - 1) !== countUpTo(aligned, target - 1) ||

@@ -20,8 +20,32 @@ const ACCUM_OFFSET_GRANULE = 4;
 /** A processor with just so many SGPRs gives all of them to every kernel. */
 const FIXED_SGPRS = 96;
 
-/** The directives of a block that gives these bytes, or why there is none. */
-export function descriptorDirectives(bytes: Uint8Array, processor: Processor): string[] | string {
+/** The kernels of an object have few descriptors that differ in more than their entry offsets. */
+export class BlockWriter {
+  readonly #processor: Processor;
+  readonly #known = new Map<string, { lines: string } | string>();
+
+  constructor(processor: Processor) {
+    this.#processor = processor;
+  }
+
+  /** The lines inside a block that gives these bytes, or why there is none. */
+  linesFor(bytes: Uint8Array): { lines: string } | string {
+    const key = Uint8Array.from(bytes)
+      .fill(0, ENTRY_OFFSET, ENTRY_OFFSET + 8)
+      .join();
+    let known = this.#known.get(key);
+    if (known === undefined) {
+      const directives = descriptorDirectives(bytes, this.#processor);
+      known =
+        typeof directives === 'string' ? directives : { lines: directives.map((line) => `\t\t${line}\n`).join('') };
+      this.#known.set(key, known);
+    }
+    return known;
+  }
+}
+
+function descriptorDirectives(bytes: Uint8Array, processor: Processor): string[] | string {
   const fields = descriptorFields('kd', processor).filter(({ source }) => source !== 'none');
   const rest = Uint8Array.from(bytes);
   for (const field of fields) writeField(rest, field, 0);

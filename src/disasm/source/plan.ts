@@ -1,5 +1,6 @@
 import { alignUp, readI64 } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
+import { countUpTo } from '../../base/search.ts';
 import { viewOf } from '../../base/source.ts';
 import { ET_REL, SHF_ALLOC, STB_LOCAL, STT_AMDGPU_HSA_KERNEL, STT_OBJECT, STV_DEFAULT } from '../../elf/constants.ts';
 import { holdsCode, type Section } from '../../elf/elf-file.ts';
@@ -11,7 +12,7 @@ import type { CodeObject } from '../../object/code-object.ts';
 import { DESCRIPTOR_SIZE, DESCRIPTOR_SUFFIX, ENTRY_OFFSET, KERNEL_CODE_SIZE } from '../../object/descriptor.ts';
 import { decodeDescriptor, hasUnifiedVgprs } from '../../object/descriptor-fields.ts';
 import { isDescriptorSymbol, startOf } from '../../object/functions.ts';
-import { descriptorDirectives, descriptorWords } from './descriptors.ts';
+import { BlockWriter, descriptorWords } from './descriptors.ts';
 import { chooseSections } from './sections.ts';
 import { type Place, RANK, type Range, Sheet } from './sheet.ts';
 import { comment, guard, plus } from './spelling.ts';
@@ -32,6 +33,13 @@ export class Plan {
   readonly #described = new Map<Sheet, Set<number>>();
   readonly #relocations = new Map<Sheet, Map<number, Relocation>>();
   readonly #processor: Processor;
+  /** The loaded sections that are not empty by address, their addresses, and all loaded ones by their ends. */
+  readonly #loaded: readonly Sheet[];
+  readonly #starts: Float64Array;
+  readonly #ending: ReadonlyMap<number, Sheet>;
+  /** Where each sheet comes in the source. */
+  readonly #order: ReadonlyMap<Sheet | undefined, number>;
+  readonly #blocks: BlockWriter;
 
   constructor(object: CodeObject, processor: Processor) {
     const { elf } = object;
@@ -51,6 +59,15 @@ export class Plan {
       const labelPrefix = section === kept[0] ? `${prefix}_` : `${prefix}_s${section.index}_`;
       this.sheets.set(section, new Sheet(section, elf.contents(section).read(), labelPrefix));
     }
+    const sheets = [...this.sheets.values()];
+    const loaded = sheets.filter(({ section }) => section.flags & SHF_ALLOC);
+    this.#loaded = loaded
+      .filter(({ section }) => section.size > 0)
+      .sort((a, b) => a.section.address - b.section.address);
+    this.#starts = Float64Array.from(this.#loaded, ({ section }) => section.address);
+    this.#ending = new Map(loaded.map((sheet) => [sheet.section.address + sheet.section.size, sheet]));
+    this.#order = new Map(sheets.map((sheet, index) => [sheet, index]));
+    this.#blocks = new BlockWriter(processor);
     this.symbols = sourceSymbols(object, this.sheets);
     for (const symbol of this.symbols.values()) offerName(symbol);
     this.#findCode();
@@ -60,14 +77,9 @@ export class Plan {
 
   /** Where an address of a linked object is. The end of a section counts, unless another begins there. */
   placeOf(address: number): Place | undefined {
-    let found: Place | undefined;
-    for (const sheet of this.sheets.values()) {
-      const offset = address - sheet.section.address;
-      if (!(sheet.section.flags & SHF_ALLOC) || offset < 0 || offset > sheet.section.size) continue;
-      found = { sheet, offset };
-      if (offset < sheet.section.size) break;
-    }
-    return found;
+    const inside = this.#loaded[countUpTo(this.#starts, address) - 1];
+    const sheet = inside && address < inside.section.address + inside.section.size ? inside : this.#ending.get(address);
+    return sheet && { sheet, offset: address - sheet.section.address };
   }
 
   isDescribed(sheet: Sheet, offset: number): boolean {
@@ -154,7 +166,7 @@ export class Plan {
     const directives =
       !startsKernel || !alike || (this.object.version ?? 0) < 3
         ? 'a block would not give its symbol or its entry offset'
-        : descriptorDirectives(bytes, this.#processor);
+        : this.#blocks.linesFor(bytes);
 
     if (typeof directives === 'string' || !kernel) {
       if (!entry && !this.linked) return false;
@@ -169,12 +181,11 @@ export class Plan {
       return false;
     }
     const { text } = kernel;
-    const sheets = [...this.sheets.values()];
-    const declared = sheets.indexOf(entry?.sheet as Sheet) < sheets.indexOf(sheet);
+    const declared = (this.#order.get(entry?.sheet) ?? -1) < (this.#order.get(sheet) as number);
     const binding = declared ? '' : kernel.binding === STB_LOCAL ? `\t.local ${text}\n` : bindingLine(kernel);
     const before = binding + visibilityLine(text, descriptor.visibility);
     const after = kernel.visibility === descriptor.visibility ? '' : visibilityLine(text, kernel.visibility);
-    const block = `\t.amdhsa_kernel ${text}\n${directives.map((line) => `\t\t${line}\n`).join('')}\t.end_amdhsa_kernel\n`;
+    const block = `\t.amdhsa_kernel ${text}\n${directives.lines}\t.end_amdhsa_kernel\n`;
     sheet.insert(offset, RANK.block, `\n${before}${block}${after}`, DESCRIPTOR_SIZE);
     return true;
   }

@@ -2,7 +2,7 @@
 
 import type { Form } from '../../codec/form.ts';
 import { type Machine, perMachine } from '../../codec/machine.ts';
-import { newWords } from '../../model/bits.ts';
+import { newWords, writeField } from '../../model/bits.ts';
 import { VGPR } from '../../operands/register-file.ts';
 import { Source } from '../../operands/source.ts';
 import { Encoder } from '../../syntax/encoder.ts';
@@ -101,6 +101,8 @@ export class Prover {
     pattern[0] = first;
     pattern[1] = second;
     pattern[2] = third;
+    // Any distance of a branch can be written.
+    if (form?.branch) writeField(pattern, form.branch.field, 0);
     for (let index = 0; index < fields.length; index++) {
       const { word, shift, marker } = fields[index];
       const value = pattern[word] >>> shift;

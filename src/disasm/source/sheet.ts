@@ -1,4 +1,5 @@
 import { hexDigits } from '../../base/hex.ts';
+import { countUpTo } from '../../base/search.ts';
 import type { Section } from '../../elf/elf-file.ts';
 
 /** The order of the lines that stand at one offset. */
@@ -59,11 +60,17 @@ export class Sheet {
   readonly ends = new Set<number>();
   readonly #labelPrefix: string;
   readonly #labels = new Set<string>();
+  #codeBounds: Float64Array | undefined;
 
   constructor(section: Section, bytes: Uint8Array, labelPrefix: string) {
     this.section = section;
     this.bytes = bytes;
     this.#labelPrefix = labelPrefix;
+  }
+
+  isCode(offset: number): boolean {
+    this.#codeBounds ??= Float64Array.from(this.code.flatMap(({ start, end }) => [start, end]));
+    return countUpTo(this.#codeBounds, offset) % 2 === 1;
   }
 
   insert(offset: number, rank: number, text: string, size = 0): void {

@@ -30,6 +30,7 @@ interface Reading {
   readonly scans: ReadonlyMap<Sheet, Scan>;
   /** The uses of the program counter that could not be made symbolic. */
   readonly unknown: readonly Place[];
+  readonly unknownIn: ReadonlyMap<Sheet, readonly number[]>;
 }
 
 /** Writes bare machine code as source, for `asm --raw`. */
@@ -52,14 +53,11 @@ export function writeRawSource(output: Output, code: Uint8Array, processor: Proc
   const resolver: Resolver = {
     resolve: (_, { counter, distance }) => ({ place: { sheet, offset: counter + distance } }),
   };
-  const { machines, unknown } = readCode([sheet], processor, mode, resolver);
+  const { machines, unknown, unknownIn } = readCode([sheet], processor, mode, resolver);
   output.text(comment(`To rebuild: gfxisa asm FILE --raw --mcpu ${processor.name}${flagsFor(machines)} -o OUT`));
   if (unknown.length > 0) {
     output.text(pinMacro(unknown));
-    pin(
-      sheet,
-      unknown.map(({ offset }) => offset),
-    );
+    pin(sheet, unknownIn.get(sheet) ?? []);
   }
   writeSheet(output, sheet, machines);
 }
@@ -72,7 +70,7 @@ export function writeSource(output: Output, object: CodeObject, mode: Mode): voi
   addDistances(plan);
   const forced = processor.waveSizes.length > 1 ? mode.wave64 : undefined;
   const wave64 = forced ?? (object.waveSize ?? processor.defaultWaveSize) === 64;
-  const { machines, scans, unknown } = readCode(sheets, processor, { ...mode, wave64 }, resolver);
+  const { machines, scans, unknown, unknownIn } = readCode(sheets, processor, { ...mode, wave64 }, resolver);
 
   // The notes lie in front of the data and the code, so their size can change the distance between those two.
   const loaded = sheets.filter(({ section }) => section.flags & SHF_ALLOC && section.type !== SHT_NOTE);
@@ -89,11 +87,7 @@ export function writeSource(output: Output, object: CodeObject, mode: Mode): voi
     const isNote = sheet.section.type === SHT_NOTE;
     if (isNote && !pinsNotes && sheet.patches.size === 0) addNotes(sheet, object);
     else if (unknown.length === 0 || !(sheet.section.flags & SHF_ALLOC)) addAlignments(sheet, scan);
-    else
-      pin(
-        sheet,
-        unknown.flatMap((place) => (place.sheet === sheet ? place.offset : [])),
-      );
+    else pin(sheet, unknownIn.get(sheet) ?? []);
   }
   if (object.waveSize === undefined && forced === undefined) remarkOnWaveSizes(plan, wave64);
 
@@ -127,10 +121,11 @@ function readCode(sheets: readonly Sheet[], processor: Processor, mode: Mode, re
   const usual = spelled(mode.halves ?? (printsHalves ? 'always' : 'never'));
   const scans = new Map(sheets.map((sheet) => [sheet, scanCode(sheet, usual)]));
   const needsHalves = mode.halves === undefined && [...scans.values()].some((scan) => scan.needsHalves);
-  const unknown = [...scans].flatMap(([sheet, { counters }]) =>
-    addCounters(sheet, counters, assembling, resolver).map((offset) => ({ sheet, offset })),
+  const unknownIn = new Map(
+    [...scans].map(([sheet, { counters }]) => [sheet, addCounters(sheet, counters, assembling, resolver)]),
   );
-  return { machines: { printing: needsHalves ? spelled('always') : usual, assembling }, scans, unknown };
+  const unknown = [...unknownIn].flatMap(([sheet, offsets]) => offsets.map((offset) => ({ sheet, offset })));
+  return { machines: { printing: needsHalves ? spelled('always') : usual, assembling }, scans, unknown, unknownIn };
 }
 
 function flagsFor({ printing, assembling }: Machines, hasBothSizes = false): string {
