@@ -122,6 +122,9 @@ export const MAX_ATTRIBUTES = 256;
 /** How many pairs of instructions may be compared, for each instruction of a function, in search of the shortest diff. */
 export const MAX_COMPARISONS_PER_INSTRUCTION = 2000;
 
+/** How many lanes of VGPRs liveness follows spilled `exec` masks through, in one function. Past it, counts err high. */
+export const MAX_SPILLED_MASKS = 256;
+
 // Explaining
 
 /** The longest name, line or search that `explain` takes, in characters. */

@@ -12,20 +12,37 @@ export type Membership = boolean | ((words: Words) => boolean);
 
 type Test = (machine: Machine, form: Form) => Membership;
 
-const globs = new Map<string, RegExp>();
+const globs = new Map<string, (text: string) => boolean>();
 const tests = new Map<string, Test>();
 
 /** `*` stands for anything, and `{a,b}` for either. */
 export function fitsGlob(glob: string, text: string): boolean {
-  let pattern = globs.get(glob);
-  if (!pattern) {
-    const source = glob
-      .replace(/[.[\]()]/g, '\\$&')
-      .replace(/\{(.*?)\}/g, (_, choices: string) => `(?:${choices.replaceAll(',', '|')})`);
-    pattern = new RegExp(`^${source.replaceAll('*', '.*')}$`);
-    globs.set(glob, pattern);
+  let fits = globs.get(glob);
+  if (!fits) {
+    fits = globTest(glob);
+    globs.set(glob, fits);
   }
-  return pattern.test(text);
+  return fits(text);
+}
+
+/** Compiling a pattern costs more than all its uses in a short run, so the letters before any wildcard go first. */
+function globTest(glob: string): (text: string) => boolean {
+  const [head] = glob.split(/[*{]/, 1);
+  if (head === glob) return (text) => text === glob;
+  if (glob === `${head}*`) return (text) => text.startsWith(head);
+  let pattern: RegExp | undefined;
+  return (text) => {
+    if (!text.startsWith(head)) return false;
+    pattern ??= patternOf(glob);
+    return pattern.test(text);
+  };
+}
+
+function patternOf(glob: string): RegExp {
+  const source = glob
+    .replace(/[.[\]()]/g, '\\$&')
+    .replace(/\{(.*?)\}/g, (_, choices: string) => `(?:${choices.replaceAll(',', '|')})`);
+  return new RegExp(`^${source.replaceAll('*', '.*')}$`);
 }
 
 /** `targets` lists processors and architectures. One with `!` in front is taken out again. */
@@ -57,7 +74,14 @@ function testOf(selector: string): Test {
     const alternatives = selector.split(' | ').map((terms) => joined(terms.split(' ').map(termTest), false));
     const known = new WeakMap<Form, Membership>();
     const whole = joined(alternatives, true);
-    test = (machine, form) => known.get(form) ?? (known.set(form, whole(machine, form)).get(form) as Membership);
+    test = (machine, form) => {
+      let member = known.get(form);
+      if (member === undefined) {
+        member = whole(machine, form);
+        known.set(form, member);
+      }
+      return member;
+    };
     tests.set(selector, test);
   }
   return test;
@@ -97,9 +121,16 @@ function termTest(term: string): Test {
   return (machine, form) => PROPERTIES[key](value, form, machine);
 }
 
-function namesOf({ table }: Machine, { mnemonic, operands }: Form): string[] {
-  const second = operands.find((operand) => operand instanceof SecondMnemonic)?.spec.options.text;
-  return [mnemonic, ...table.aliasesOf(mnemonic), ...(second ? [second] : [])];
+const names = new WeakMap<Form, readonly string[]>();
+
+function namesOf({ table }: Machine, form: Form): readonly string[] {
+  let known = names.get(form);
+  if (!known) {
+    const second = form.operands.find((operand) => operand instanceof SecondMnemonic)?.spec.options.text;
+    known = [form.mnemonic, ...table.aliasesOf(form.mnemonic), ...(second ? [second] : [])];
+    names.set(form, known);
+  }
+  return known;
 }
 
 /** A test of the text of an operand or modifier: `gds` for any text, or `dst_sel:*WORD*` for some. */

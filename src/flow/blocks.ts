@@ -2,6 +2,7 @@ import { countUpTo } from '../base/search.ts';
 import type { Form } from '../codec/form.ts';
 import type { DecodedCode } from './decoded.ts';
 import { TRANSFERS } from './operations.ts';
+import { newInts } from './slab.ts';
 import { targetOf } from './targets.ts';
 
 // How control can leave the code from a block, as bits.
@@ -52,21 +53,15 @@ export class Blocks {
     for (let index = 0; index < code.count; index++) if (leaders[index]) leaders[index] = starts.push(index) - 1;
     const count = starts.push(code.count) - 1;
     this.count = count;
-    const all = new Int32Array(9 * count + 3);
-    let used = 0;
-    const take = (length: number): Int32Array => {
-      used += length;
-      return all.subarray(used - length, used);
-    };
-    this.starts = take(count + 1);
+    this.starts = newInts(count + 1);
     this.starts.set(starts);
-    this.next = take(count).fill(NO_BLOCK);
-    this.taken = take(count).fill(NO_BLOCK);
-    this.predecessorStarts = take(count + 2);
-    this.predecessors = take(2 * count);
-    this.order = take(count);
-    this.ranks = take(count);
-    this.entered = take(count);
+    this.next = newInts(count).fill(NO_BLOCK);
+    this.taken = newInts(count).fill(NO_BLOCK);
+    this.predecessorStarts = newInts(count + 2);
+    this.predecessors = newInts(2 * count);
+    this.order = newInts(count);
+    this.ranks = newInts(count);
+    this.entered = newInts(count);
     this.exits = new Uint8Array(count);
     for (let block = 0; block < count; block++) this.link(block, jumps, leaders);
     this.findPredecessors();
@@ -92,7 +87,7 @@ export class Blocks {
   private markLeaders(jumps: Map<number, number>): Int32Array {
     const { code } = this;
     const { ids, operations } = code;
-    const leaders = new Int32Array(code.count + 1);
+    const leaders = newInts(code.count + 1);
     leaders[0] = 1;
     for (let index = 0; index < code.count; index++) {
       if ((operations.flags[ids[index]] & TRANSFERS) === 0) continue;

@@ -1,10 +1,11 @@
 import { countUpTo } from '../base/search.ts';
 import { viewOf } from '../base/source.ts';
-import { holds, isIn, membership } from '../codec/classes.ts';
+import { isIn } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import type { Words } from '../model/bits.ts';
 import { type Operations, operationsFor, SETS_MODE, TRANSFERS } from './operations.ts';
+import { newInts } from './slab.ts';
 
 /** The instructions of a function, by index. What equal instructions share is in `operations`, under their `ids`. */
 export class DecodedCode {
@@ -22,7 +23,7 @@ export class DecodedCode {
     const code = viewOf(bytes);
     const end = bytes.length;
     const room = (end >> 2) + 1;
-    const both = new Int32Array(2 * room);
+    const both = newInts(2 * room);
     let count = 0;
     let at = 0;
     for (let mode = 0; at + 4 <= end; count++) {
@@ -74,8 +75,7 @@ export class DecodedCode {
     const { machine, operations } = this;
     return this.models().some((id) => {
       const form = operations.forms[id];
-      const member = form !== undefined && membership(selector, machine, form);
-      return member !== false && holds(member, operations.words(id));
+      return form !== undefined && isIn(selector, machine, form, operations.words(id));
     });
   }
 

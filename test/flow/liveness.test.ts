@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { MAX_SPILLED_MASKS } from '../../src/base/limits.ts';
 import { Blocks } from '../../src/flow/blocks.ts';
 import { countLive } from '../../src/flow/liveness/counts.ts';
 import { Liveness } from '../../src/flow/liveness/liveness.ts';
@@ -34,6 +35,20 @@ describe('liveness', () => {
   it('counts a value from its write to its last read, and finds the peak', () => {
     const found = liveness([write(4), write(5), 'v_add_u32 v4, v4, v5', read(4), 's_endpgm']);
     expect([[...found.vgprs], found.peak]).toEqual([[1, 2, 2, 1, 0], 1]);
+  });
+
+  it('loses no value when more masks are spilled than it follows', () => {
+    const liveWith = (masks: number) => {
+      const slots = Array.from({ length: masks }, (_, slot) => [`v${10 + (slot >> 6)}`, slot & 63]);
+      const lines = [
+        write(4),
+        ...slots.map(([vgpr, lane]) => `v_writelane_b32 ${vgpr}, s0, ${lane}`),
+        ...slots.flatMap(([vgpr, lane]) => [`v_readlane_b32 s2, ${vgpr}, ${lane}`, 's_mov_b64 exec, s[2:3]', read(4)]),
+        's_endpgm',
+      ];
+      return vgprsBefore(lines)[1];
+    };
+    expect([liveWith(2), liveWith(MAX_SPILLED_MASKS + 2)]).toEqual(['4', '4']);
   });
 
   it('keeps a value alive round a loop', () => {

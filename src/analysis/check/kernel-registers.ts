@@ -100,10 +100,8 @@ function findUnwritten(blocks: Blocks, kernel: Kernel, words: number): Fault[] {
     }
     if (added !== 0) work.add(ranks[block]);
   };
-  // More paths only clear suspects, so it is over once all blocks are seen and have none.
-  for (let rank = work.next(), seen = 0; rank >= 0; rank = work.next()) {
-    if (rank === seen) seen++;
-    else if (found.size === 0 && seen === reachable) break;
+  // More paths only clear suspects, so one pass that finds none is enough.
+  for (let rank = work.next(); rank >= 0 && (work.sweeps === 0 || found.size > 0); rank = work.next()) {
     const block = order[rank];
     if (found.size > 0) found.delete(rank);
     for (let i = 0; i < words; i++) written[i] = before[words * rank + i];

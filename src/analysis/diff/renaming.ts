@@ -12,6 +12,10 @@ const FREE = -1;
 /** No one register holds its value on every path. */
 const LOST = -2;
 
+// At the point that is being looked at: the partner of each old register, and of each new one.
+const forward = new Int16Array(REGISTER_COUNT);
+const backward = new Int16Array(REGISTER_COUNT);
+
 /** Whether a register holds something when the function starts, and so cannot be renamed there. */
 export type IsPreset = (register: number) => boolean;
 
@@ -39,8 +43,6 @@ class Renaming {
   /** Only what is live crosses from block to block: for each block those registers, and the partner of each. */
   private readonly live: number[][] = [];
   private readonly states: number[][] = [];
-  private readonly forward = new Int16Array(REGISTER_COUNT);
-  private readonly backward = new Int16Array(REGISTER_COUNT);
   private readonly misread: Uint8Array;
 
   constructor(blocks: Blocks, after: DecodedCode, partners: Int32Array, isPreset: IsPreset | undefined) {
@@ -75,22 +77,12 @@ class Renaming {
     return this.misread;
   }
 
-  private pair(old: number, now: number): void {
-    this.forward[old] = now;
-    this.backward[now] = old;
-  }
-
-  private partnerOf(old: number): number {
-    const now = this.forward[old];
-    return now < 0 || this.backward[now] === old ? now : LOST;
-  }
-
   private join(block: number): boolean {
     const registers = this.live[block];
     const state = this.states[block];
     let changes = false;
     for (let place = 0; place < registers.length; place++) {
-      const now = this.partnerOf(registers[place]);
+      const now = partnerOf(registers[place]);
       if (now === FREE || now === state[place] || state[place] === LOST) continue;
       state[place] = state[place] === FREE ? now : LOST;
       changes = true;
@@ -101,11 +93,11 @@ class Renaming {
   private enter(block: number): void {
     const registers = this.live[block];
     const state = this.states[block];
-    this.forward.fill(FREE);
-    this.backward.fill(FREE);
+    forward.fill(FREE);
+    backward.fill(FREE);
     for (let place = 0; place < registers.length; place++) {
-      if (state[place] < 0) this.forward[registers[place]] = state[place];
-      else this.pair(registers[place], state[place]);
+      if (state[place] < 0) forward[registers[place]] = state[place];
+      else pair(registers[place], state[place]);
     }
   }
 
@@ -118,7 +110,7 @@ class Renaming {
       if (partner !== UNMATCHED) this.misread[index] = this.agrees(index, partner) ? 0 : 1;
       else {
         for (let at = useStarts[code.ids[index]]; at < useStarts[code.ids[index] + 1]; at++) {
-          if (uses[at] & WRITTEN) this.forward.fill(FREE, firstOf(uses[at]), endOf(uses[at]));
+          if (uses[at] & WRITTEN) forward.fill(FREE, firstOf(uses[at]), endOf(uses[at]));
         }
       }
     }
@@ -139,14 +131,14 @@ class Renaming {
       const use = uses[start + place];
       if ((use & READ) === 0 && !(keepsIdleLanes && firstOf(use) >= FIRST_VGPR)) continue;
       for (let old = firstOf(use), now = firstOf(newUses[newStart + place]); old < endOf(use); old++, now++) {
-        if (!this.reads(old, now)) agrees = false;
+        if (!readsAlike(old, now)) agrees = false;
       }
     }
     for (let place = 0; place < count; place++) {
       const use = uses[start + place];
       if ((use & WRITTEN) === 0) continue;
       for (let old = firstOf(use), now = firstOf(newUses[newStart + place]); old < endOf(use); old++, now++) {
-        this.pair(old, now);
+        pair(old, now);
       }
     }
     return agrees;
@@ -156,14 +148,24 @@ class Renaming {
   private handsOverAlike(index: number, registers: readonly number[]): boolean {
     const traits = this.blocks.code.form(index)?.traits;
     const readsAnyScalar = traits?.unit === 'SALU' && traits.indirect !== undefined;
-    return registers.every((old) => (old < FIRST_VGPR && !readsAnyScalar) || this.reads(old, old));
+    return registers.every((old) => (old < FIRST_VGPR && !readsAnyScalar) || readsAlike(old, old));
   }
+}
 
-  /** The first read of a free register settles its partner. */
-  private reads(old: number, now: number): boolean {
-    if (this.forward[old] !== FREE) return this.partnerOf(old) === now;
-    const rival = this.backward[now];
-    if (rival === FREE || this.forward[rival] !== now) this.pair(old, now);
-    return true;
-  }
+function pair(old: number, now: number): void {
+  forward[old] = now;
+  backward[now] = old;
+}
+
+function partnerOf(old: number): number {
+  const now = forward[old];
+  return now < 0 || backward[now] === old ? now : LOST;
+}
+
+/** Whether two registers hold the same value. The first read of a free register settles its partner. */
+function readsAlike(old: number, now: number): boolean {
+  if (forward[old] !== FREE) return partnerOf(old) === now;
+  const rival = backward[now];
+  if (rival === FREE || forward[rival] !== now) pair(old, now);
+  return true;
 }

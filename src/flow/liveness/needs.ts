@@ -1,5 +1,6 @@
+import { MAX_SPILLED_MASKS } from '../../base/limits.ts';
 import { INDIRECT, type Operations } from '../operations.ts';
-import { endOf, FIRST_VGPR, firstOf, registerNamed, SCC, WRITTEN } from '../registers.ts';
+import { endOf, FIRST_VGPR, firstOf, REGISTER_COUNT, registerNamed, SCC, WRITTEN } from '../registers.ts';
 import { Parked } from './parked.ts';
 import { addAll, addUse, BlockSets, emptySet, fillWith, type RegisterSet, removeUse } from './sets.ts';
 import { isNeeded, type MaskMove, NO_LANES, type Steps, UNKNOWN_LANES } from './steps.ts';
@@ -20,6 +21,7 @@ export class Needs {
   private readonly activeBefore: BlockSets;
   private readonly parkedBefore: Parked[];
   private readonly noneParked: Parked;
+  private spillSlots: Set<number> | undefined;
   private readonly operations: Operations;
   private readonly steps: Steps;
   private readonly exec: number;
@@ -149,7 +151,15 @@ export class Needs {
 
   private give(mask: number, needs: RegisterSet): void {
     if (mask === this.exec) addAll(this.ofActive, needs);
-    else if (mask !== NO_LANES) this.parked = this.parked.with(mask < 0 ? UNKNOWN_LANES : mask, needs);
+    else if (mask !== NO_LANES) this.parked = this.parked.with(this.follows(mask) ? mask : UNKNOWN_LANES, needs);
     this.hasMoved = true;
+  }
+
+  /** What is needed under a mask that is not followed counts as live for longer than it is, which is safe. */
+  private follows(mask: number): boolean {
+    if (mask < REGISTER_COUNT) return mask >= 0;
+    this.spillSlots ??= new Set();
+    if (this.spillSlots.size < MAX_SPILLED_MASKS) this.spillSlots.add(mask);
+    return this.spillSlots.has(mask);
   }
 }

@@ -1,5 +1,6 @@
 // Sets of registers, with a bit for each half of a register.
 import { endOf, FIRST_AGPR, FIRST_VGPR, firstOf, HIGH_HALF, LOW_HALF } from '../registers.ts';
+import { newInts } from '../slab.ts';
 
 /** A plain array, which is copied many times faster than a typed one of this size. */
 export type RegisterSet = number[];
@@ -99,7 +100,7 @@ export class BlockSets {
   private readonly words: number;
 
   constructor(blocks: number, words: number) {
-    this.bits = new Int32Array(blocks * words);
+    this.bits = newInts(blocks * words);
     this.words = words;
   }
 
