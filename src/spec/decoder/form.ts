@@ -58,14 +58,10 @@ export class DecodedForm {
 
   /** All of its words must be there. */
   operandsAt(code: Int32Array, offset: number): SpecOperandInfo[] {
-    const { operands: readers, size } = this;
-    const at = offset >> 2;
-    const first = code[at];
-    const second = size > 4 ? code[at + 1] : 0;
-    const third = size > 8 ? code[at + 2] : 0;
+    const readers = this.operands;
     const operands: SpecOperandInfo[] = new Array(readers.length);
     for (let i = 0; i < readers.length; i++) {
-      operands[i] = readers[i].recall(first, second, third) ?? readers[i].read(this.wordsAt(code, offset));
+      operands[i] = readers[i].kept?.get(code, offset >> 2) ?? readers[i].read(this.wordsAt(code, offset));
     }
     return this.#needsBuiltIn ? this.#withBuiltIn(operands, code, offset) : operands;
   }

@@ -1,12 +1,14 @@
 // The text of an operand, from its type's predefined values and the rules of the list of known errors.
+import { distinct } from '../../base/group.ts';
 import { hex32, hexDigits } from '../../base/hex.ts';
-import { countBits, type Field, MAX_WORDS, patternOf, readField, sliceField, type Words } from '../../model/bits.ts';
+import { countBits, type Field, fieldWidth, MAX_WORDS, readField, sliceField, type Words } from '../../model/bits.ts';
 import { LITERAL } from '../../operands/register-file.ts';
 import { numberText } from '../../operands/simple-operands.ts';
 import { withModifiers } from '../../operands/source-text.ts';
 import type { SpecField } from '../data.ts';
 import { fits, type OperandRule } from '../known-errors.ts';
 import type { InstructionEncoding, SpecEncoding, SpecModel, SpecOperand } from '../model.ts';
+import { Kept } from './kept.ts';
 import { bitsOf, type Layout, withPadding } from './layout.ts';
 import type { SpecOperandInfo } from './records.ts';
 import { constant, partsText, type Spelling, spell } from './spelling.ts';
@@ -20,10 +22,6 @@ export interface OperandContext {
   readonly readers: Map<string, OperandReader>;
 }
 
-/** The most bits of a slot's number among the results that a reader keeps. */
-const SLOT_BITS = 10;
-/** Results are kept under the bits of this many words. */
-const KEY_WORDS = 3;
 /** Types that name every register and constant, for a value that an operand's own type lacks. */
 const WIDEST_TYPE = 'OPR_SRC';
 /** Before `null` existed, this stood for no scalar base. */
@@ -37,10 +35,6 @@ function fieldNamed(encoding: SpecEncoding, name = ''): Field {
   return bit === undefined ? bits : sliceField(bits, Number(bit));
 }
 
-/** Its high bits depend on all of the words'. */
-const slotOf = (a: number, b: number, c: number): number =>
-  Math.imul(a ^ (a >>> 15), 0x9e3779b1) + Math.imul(b ^ (b >>> 15), 0x85ebca6b) + Math.imul(c, 0xc2b2ae35);
-
 /** Reads one operand. Equal operands of different instructions share a reader, and so their texts. */
 export class OperandReader {
   /** The names of the fields that it stands for. */
@@ -53,15 +47,8 @@ export class OperandReader {
   readonly #literal: Field;
   readonly #neg: Field;
   readonly #abs: Field;
-  /** The bits that its text depends on, apart from a literal that its value may ask for. */
-  readonly #mask0: number;
-  readonly #mask1: number;
-  readonly #mask2: number;
-  /** Whether those are all, so that results can be kept. */
-  readonly #keeps: boolean;
-  readonly #shift: number;
-  readonly #keys: Int32Array;
-  readonly #kept: (SpecOperandInfo | undefined)[];
+  /** Undefined if it depends on too many bits to keep what it has read. */
+  readonly kept: Kept<SpecOperandInfo> | undefined;
   #usedLiteral = false;
 
   /** `source` is its number among the instruction's sources. */
@@ -95,14 +82,13 @@ export class OperandReader {
       opposite ? `${opposite}.0` : '',
       channels ?? '',
     ]);
-    const fields = [bitsOf(this.#field), this.#neg, this.#abs, ...others.map((name) => fieldNamed(encoding, name))];
-    const { mask } = patternOf(fields.map((field) => [field, 0]));
-    const slotBits = Math.min(SLOT_BITS, 1 + countBits(mask[0]) + countBits(mask[1]) + countBits(mask[2]));
-    [this.#mask0, this.#mask1, this.#mask2] = mask;
-    this.#keeps = !mask.slice(KEY_WORDS).some(Boolean);
-    this.#shift = 32 - slotBits;
-    this.#keys = new Int32Array(KEY_WORDS << slotBits);
-    this.#kept = new Array(1 << slotBits).fill(undefined);
+    const otherFields = distinct(others)
+      .filter((name) => name !== this.#field?.name)
+      .map((name) => fieldNamed(encoding, name));
+    const key = [bitsOf(this.#field), this.#neg, this.#abs, ...otherFields].flat();
+    // A file may list a field beyond the end of its encoding, where the next instruction lies.
+    const isInside = key.every((start, i) => i % 2 === 1 || start < encoding.bits);
+    this.kept = fieldWidth(key) <= 32 && isInside ? new Kept(key) : undefined;
     this.fieldNames = [this.#field?.name ?? '', ...signs.map((name) => name.split('.')[0])];
   }
 
@@ -115,36 +101,20 @@ export class OperandReader {
     return readField(words, bitsOf(this.#field));
   }
 
-  /** What it has read before from an instruction that begins with these words, if it has kept that. */
-  recall(first: number, second: number, third: number): SpecOperandInfo | undefined {
-    const a = first & this.#mask0;
-    const b = second & this.#mask1;
-    const c = third & this.#mask2;
-    const slot = slotOf(a, b, c) >>> this.#shift;
-    const keys = this.#keys;
-    const at = KEY_WORDS * slot;
-    return keys[at] === a && keys[at + 1] === b && keys[at + 2] === c ? this.#kept[slot] : undefined;
-  }
-
   read(words: Words): SpecOperandInfo {
     this.#usedLiteral = false;
     const info = Object.freeze(this.#compute(words).info);
-    if (this.#keeps && !this.#usedLiteral) {
-      const [a, b, c] = [words[0] & this.#mask0, words[1] & this.#mask1, words[2] & this.#mask2];
-      const slot = slotOf(a, b, c) >>> this.#shift;
-      this.#keys.set([a, b, c], KEY_WORDS * slot);
-      this.#kept[slot] = info;
-    }
+    if (!this.#usedLiteral) this.kept?.set(words, info);
     return info;
   }
 
   /** The single registers that it reads or writes. */
   registers(words: Words, access: 'read' | 'written'): readonly string[] {
     const { info, registers } = this.#compute(words);
-    return info[access] ? registers : [];
+    return info[access] ? registers() : [];
   }
 
-  #compute(words: Words): { info: SpecOperandInfo; registers: readonly string[] } {
+  #compute(words: Words): { info: SpecOperandInfo; registers: Spelling['registers'] } {
     const { fieldName: field, typeName: type, formatName: format, written, implicit } = this.operand;
     const { waveSize } = this.#context;
     let { bits, read } = this.operand;

@@ -6,16 +6,17 @@ import { bitsOf } from './layout.ts';
 export interface Spelling {
   readonly text: string;
   /** The single registers behind it. */
-  readonly registers: readonly string[];
+  registers(): readonly string[];
 }
 
 const HIGH_HALF = 128;
 
-export const constant = (text: string): Spelling => ({ text, registers: [] });
+export const constant = (text: string): Spelling => ({ text, registers: () => [] });
 
 function numbered(bank: string, first: number, bits: number): Spelling {
-  const registers = Array.from({ length: Math.ceil(bits / 32) || 1 }, (_, i) => bank + (first + i));
-  return { text: bits > 32 ? `${bank}[${first}:${first + registers.length - 1}]` : registers[0], registers };
+  const length = Math.ceil(bits / 32) || 1;
+  const text = length > 1 ? `${bank}[${first}:${first + length - 1}]` : bank + first;
+  return { text, registers: () => Array.from({ length }, (_, i) => bank + (first + i)) };
 }
 
 /**
@@ -27,15 +28,18 @@ export function spell(given: string, bits: number, halves = false): Spelling {
   const [, bank, digits] = /^(s|v|a|acc|ttmp)(\d+)$/.exec(lower) ?? [];
   if (bank === 'v' && halves && bits === 16 && Number(digits) >= HIGH_HALF) {
     const register = bank + (Number(digits) - HIGH_HALF);
-    return { text: `${register}.h`, registers: [register] };
+    return { text: `${register}.h`, registers: () => [register] };
   }
   if (bank) return numbered(bank === 'acc' ? 'a' : bank, Number(digits), bits);
   const name = bits > 32 ? lower.replace(/_(lo|all)$/, '') : lower;
   if (/^(vcc|exec|flat_scratch|xnack_mask)$/.test(name)) {
     const text = bits === 32 && (name === 'vcc' || name === 'exec') ? `${name}_lo` : name;
-    return { text, registers: bits > 32 ? [`${name}_lo`, `${name}_hi`] : [`${name}_lo`] };
+    return { text, registers: () => (bits > 32 ? [`${name}_lo`, `${name}_hi`] : [`${name}_lo`]) };
   }
-  return { text: name, registers: /^(src_)?scc$/.test(name) ? ['scc'] : /^m0$|_(lo|hi)$/.test(name) ? [name] : [] };
+  return {
+    text: name,
+    registers: () => (/^(src_)?scc$/.test(name) ? ['scc'] : /^m0$|_(lo|hi)$/.test(name) ? [name] : []),
+  };
 }
 
 /** `{ID:hw_reg_mode OFFSET:0 SIZE:31}`. */
