@@ -4,11 +4,28 @@ const FRAME_MAGIC = 0xfd2fb528;
 const MAX_BLOCK_CONTENT = 128 * 1024;
 const RUN_BLOCK = 1;
 
+interface ZstdFrame {
+  readonly length: number;
+  /** What it unpacks to, if its header says. */
+  readonly stated: number | undefined;
+  /** The most that its blocks can unpack to. */
+  readonly capacity: number;
+}
+
 /**
- * The length of the zstd frame that `bytes` start with, from its block headers alone. A frame that cannot unpack to
- * `contentSize` is refused here, before a decompressor allocates what its header asks for.
+ * The length of the zstd frame that `bytes` start with. A frame that cannot unpack to `contentSize` is refused here,
+ * before a decompressor allocates what its header asks for.
  */
 export function measureZstdFrame(bytes: Slice, contentSize: number): number {
+  const { length, stated = contentSize, capacity } = readZstdFrame(bytes);
+  if (capacity < contentSize || stated !== contentSize) {
+    throw bytes.fault('zstd frame', 0, `it does not hold the ${contentSize} bytes that the bundle's header gives`);
+  }
+  return length;
+}
+
+/** The frame that `bytes` start with, from its headers alone. */
+export function readZstdFrame(bytes: Slice): ZstdFrame {
   const start = bytes.view(0, 5, 'zstd frame');
   if (start.getUint32(0, true) !== FRAME_MAGIC) throw bytes.fault('zstd frame', 0, 'its magic number is missing');
   const flags = start.getUint8(4);
@@ -25,11 +42,8 @@ export function measureZstdFrame(bytes: Slice, contentSize: number): number {
     isLast = (block & 1) === 1;
     at += 3 + (((block >> 1) & 3) === RUN_BLOCK ? 1 : block >> 3);
   }
-  if (capacity < contentSize || (sizeBytes > 0 && stated !== contentSize)) {
-    throw bytes.fault('zstd frame', 0, `it does not hold the ${contentSize} bytes that the bundle's header gives`);
-  }
   const checksumBytes = flags & 4;
-  return at + checksumBytes;
+  return { length: at + checksumBytes, stated: sizeBytes > 0 ? stated : undefined, capacity };
 }
 
 function readUnsigned(littleEndian: Uint8Array): number {

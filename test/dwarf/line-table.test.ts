@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { assemble } from '../../src/api/assemble.ts';
+import { loadZstd, loadZstdLibrary } from '../../src/api/zstd.ts';
 import { InputError } from '../../src/base/errors.ts';
+import { prepareDebugSections } from '../../src/dwarf/compression.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
 import { Scopes } from '../../src/dwarf/scopes.ts';
 import { CodeObject } from '../../src/object/code-object.ts';
@@ -57,6 +59,22 @@ it('shows lines and demangled names in listings', () => {
   expect(gfxisa('disasm --lines lines.co --kernel f()').stdout).toMatch(
     /a\.c:10\n\ts_nop 0.*\n\ts_nop 1.*\n\/\/ \/src\/a\.c:12\n\ts_nop 2/,
   );
+});
+
+it('reads a section that is compressed with zstd, in several frames', async () => {
+  const { compress } = await loadZstdLibrary();
+  const plain = new CodeObject(sliceOf(withLines(4, 'loadable')));
+  const sectionText = (section) => {
+    const bytes = plain.elf.contents(section).read();
+    const frames = [bytes.subarray(0, 9), bytes.subarray(9)].map((part) => `.byte ${compress(part, 1).join()}`);
+    return `.section ${section.name},"0x800"\n.quad 2, ${bytes.length}, 1\n${frames.join('\n')}`;
+  };
+  const debug = plain.elf.sections.filter(({ name }) => name.startsWith('.debug')).map(sectionText);
+  const text = `s_endpgm\n${debug.join('\n')}`;
+  const object = new CodeObject(sliceOf(assemble(text, { mcpu: 'gfx900', format: 'loadable' })));
+  await prepareDebugSections(object.elf, loadZstd);
+  const [{ section, address }] = plain.functions;
+  expect(new LineTable(object).at(section, address)).toEqual({ file: '/src/a.c', line: 10, column: 7 });
 });
 
 describe('work in step with the file', () => {

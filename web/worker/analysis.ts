@@ -5,8 +5,10 @@ import type { Finding } from '../../src/analysis/check/finding.ts';
 import { type KernelDetails, kernelDetails } from '../../src/analysis/kernels/details.ts';
 import { type InstructionMix, instructionMix } from '../../src/analysis/kernels/mix.ts';
 import { type KernelRow, kernelRowMaker, type Launch } from '../../src/analysis/kernels/rows.ts';
+import { loadZstd } from '../../src/api/zstd.ts';
 import { linesOfAssembly } from '../../src/disasm/assembly-lines.ts';
 import type { LineFinder } from '../../src/disasm/views.ts';
+import { prepareDebugSections } from '../../src/dwarf/compression.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
 import { countLive } from '../../src/flow/liveness/counts.ts';
 import type { CodeObject } from '../../src/object/code-object.ts';
@@ -93,6 +95,7 @@ export async function analyseFunction(place: FunctionPlace): Promise<Analysis> {
   let source: SourceLines | undefined;
   let sourceProblem: string | undefined;
   try {
+    await prepareDebugSections(home.object.elf, loadZstd);
     source = sourceLinesOf(open);
   } catch (error) {
     sourceProblem = messageOf(error);

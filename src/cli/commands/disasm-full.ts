@@ -1,4 +1,6 @@
 // `disasm` with anything beyond the plain listing.
+
+import { loadZstd } from '../../api/zstd.ts';
 import { UsageError } from '../../base/errors.ts';
 import type { Output } from '../../base/output.ts';
 import { demangle } from '../../demangle/demangle.ts';
@@ -9,6 +11,7 @@ import { writeListing } from '../../disasm/listing.ts';
 import { instructionsOf, type ObjectPlace } from '../../disasm/records.ts';
 import { type Program, rawProgram } from '../../disasm/routines.ts';
 import { annotatorFor, blocksOf, RoutineView, type ViewOptions } from '../../disasm/views.ts';
+import { prepareDebugSections } from '../../dwarf/compression.ts';
 import { LineTable } from '../../dwarf/line-table.ts';
 import { maySelect, selectorFor } from '../../object/select-names.ts';
 import { decodeInstructions } from '../../syntax/instruction.ts';
@@ -63,8 +66,9 @@ async function listObjects(path: string, options: DisasmOptions, output: Output,
     : { mode: readMode(options), source: await openInput(path) };
   const { source, assembly } = input;
   let hasLines = false;
-  await forEachListed(input, options, chooserFor(options), (listed) => {
+  await forEachListed(input, options, chooserFor(options), async (listed) => {
     const { entry, object, programs } = listed;
+    if (options.lines) await prepareDebugSections(object.elf, loadZstd);
     const lines = options.lines && (assembly ? linesOfAssembly(assembly, object) : new LineTable(object));
     hasLines ||= lines?.isEmpty === false;
     const views = { live: options.live, lines };

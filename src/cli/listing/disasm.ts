@@ -62,16 +62,16 @@ export async function forEachListed(
   { source, mode }: CodeInput,
   options: DisasmOptions,
   chosenIn: (object: CodeObject, mode: Mode) => Program[],
-  visit: (listed: Listed) => void,
+  visit: (listed: Listed) => void | Promise<void>,
 ): Promise<void> {
   let isFirst = true;
-  await forEachCodeObject(source, { mcpu: options.mcpu, decodes: true }, (entry) => {
+  await forEachCodeObject(source, { mcpu: options.mcpu, decodes: true }, async (entry) => {
     const object = entry.open();
     const programs = chosenIn(object, mode);
     if (programs.length === 0 && options.kernel !== undefined) return;
     const { index, targetName, origin } = entry;
     const title = `${terminalSafe(source.name)}: code object ${index}${origin.member ? ` in ${origin.member}` : ''}, ${targetName}`;
-    visit({ entry, object, programs, title, isFirst });
+    await visit({ entry, object, programs, title, isFirst });
     isFirst = false;
   });
   if (isFirst) throw new InputError(`${source.name}: no kernel or function matches '${options.kernel}'`);

@@ -9,11 +9,11 @@ import { writeRelocationTables, writeSectionHeaders, writeSymbolTable } from '..
 import { processorOf } from '../../flow/machines.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import type { Entry } from '../../object/entry.ts';
-import { forEachCodeObject, forEachEntry } from '../entries.ts';
+import { forEachCodeObject } from '../entries.ts';
 import { type Options, splitLists } from '../flags.ts';
 import { openInput } from '../input.ts';
 import { EXIT, type ExitStatus, warn } from '../messages.ts';
-import { saveEntry } from '../save-entry.ts';
+import { saveEntries } from '../save-entries.ts';
 import { checkTriple, llvmMode, readMode, TARGET_FLAGS } from '../target-flags.ts';
 
 const FLAGS = {
@@ -55,7 +55,7 @@ Long options take one dash or two.`,
 /** What `-C` and `-l` need. */
 export interface SymbolTools {
   readonly rename?: Rename;
-  notesFor?(object: CodeObject, options: ObjdumpOptions): NotesAt | undefined;
+  notesFor?(object: CodeObject, options: ObjdumpOptions): Promise<NotesAt>;
 }
 
 export async function dump(
@@ -77,7 +77,7 @@ export async function dump(
     const found = new Set<string>();
     if (flags.offloading) await extractBeside(source, flags.mcpu, output);
     if (showsObjects) {
-      await forEachCodeObject(source, { mcpu: flags.mcpu, decodes: listsCode }, (entry) => {
+      await forEachCodeObject(source, { mcpu: flags.mcpu, decodes: listsCode }, async (entry) => {
         const object = entry.open();
         for (const { name } of object.elf.sections) unseenSections.delete(name);
         output.text(`\n${titleOf(source, entry)}:\tfile format elf64-amdgpu\n`);
@@ -87,7 +87,11 @@ export async function dump(
           writeCode(
             output,
             object,
-            { ...options, mode: llvmMode(processorOf(object), options.mode), notesAt: notesFor?.(object, options) },
+            {
+              ...options,
+              mode: llvmMode(processorOf(object), options.mode),
+              notesAt: await notesFor?.(object, options),
+            },
             found,
           );
         else if (flags.reloc) writeRelocationTables(output, object, options);
@@ -139,14 +143,13 @@ function titleOf(source: ByteSource, entry: Entry): string {
 /** LLVM's names hold the number of the bundle, which is how often the target came before. */
 async function extractBeside(source: ByteSource, mcpu: string | undefined, output: Output): Promise<void> {
   const counts = new Map<string, number>();
-  await forEachEntry(source, mcpu, (entry) => {
-    if (isWholeFile(source, entry)) return;
+  function pathOf(entry: Entry): string | undefined {
+    if (isWholeFile(source, entry)) return undefined;
     // On Windows, a colon in a file's name would start a hidden stream.
     const target = entry.target && process.platform !== 'win32' ? entry.targetName : fileNameSafe(entry.targetName);
     const number = counts.get(target) ?? 0;
     counts.set(target, number + 1);
-    const path = `${source.name}.${number}.hipv4-amdgcn-amd-amdhsa--${target}`;
-    saveEntry(entry, path);
-    output.text(`Extracting offload bundle: ${terminalSafe(path)}\n`);
-  });
+    return `${source.name}.${number}.hipv4-amdgcn-amd-amdhsa--${target}`;
+  }
+  await saveEntries(source, mcpu, pathOf, (path) => output.text(`Extracting offload bundle: ${terminalSafe(path)}\n`));
 }

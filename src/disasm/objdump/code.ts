@@ -134,8 +134,7 @@ class SectionListing {
     let next = countUpTo(relocated, start - 1);
     for (let at = start; at < end; ) {
       const pause = next < relocated.length ? Math.min(relocated[next], end) | 0 : end;
-      if (notesAt && (zeros || zeroRunAt(code, at, pause) === 0))
-        this.#output.text(notesAt(this.#section, address + at));
+      if (notesAt && (zeros || zeroRunAt(code, at, pause) === 0)) notesAt(this.#section, address + at, this.#output);
       at = this.#lines.write(printer, at, notesAt ? at + 1 : Math.min(pause + 1, end), pause);
       for (; next < relocated.length && relocated[next] < at; next++) {
         const place = this.#options.leadingAddresses ? `${hexDigits(address + relocated[next], 16)}:  ` : '';

@@ -1,3 +1,4 @@
+import type { Output } from '../../base/output.ts';
 import type { Mode } from '../../codec/machine.ts';
 import type { Section } from '../../elf/elf-file.ts';
 import type { Rename } from '../marks.ts';
@@ -21,8 +22,8 @@ export interface ObjdumpOptions {
   readonly notesAt?: NotesAt;
 }
 
-/** The lines to print in front of an instruction. It is asked about each, in the order of the listing. */
-export type NotesAt = (section: Section, address: number) => string;
+/** Writes the lines that go in front of an instruction. It is asked about each, in the order of the listing. */
+export type NotesAt = (section: Section, address: number, output: Output) => void;
 
 export function isChosen({ name }: Section, { sections }: ObjdumpOptions): boolean {
   return sections.size === 0 || sections.has(name);

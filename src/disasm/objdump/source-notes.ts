@@ -1,4 +1,5 @@
 // The lines that llvm-objdump -l puts in front of instructions.
+import { utf8Bytes } from '../../base/output.ts';
 import { terminalSafe } from '../../base/safe-text.ts';
 import { countUpTo } from '../../base/search.ts';
 import { LineTable, type SourceLine } from '../../dwarf/line-table.ts';
@@ -28,19 +29,22 @@ export function sourceNotes(object: CodeObject, { rename }: ObjdumpOptions): Not
   const symbolAt = symbolFinder(object);
   let lastName: string | undefined;
   let last: SourceLine | undefined;
-  return (section, address) => {
+  const openings = new Map<string, Uint8Array>();
+  return (section, address, output) => {
     const name = symbolAt(address)?.name ?? scopes.functionAt(address);
     const place = scopes.covers(address) ? table.at(section, address) : undefined;
-    let notes = '';
-    if (name !== undefined && name !== lastName) {
+    const isNewName = name !== undefined && name !== lastName;
+    if (isNewName) {
       const shown = terminalSafe(rename?.(name) ?? name);
-      notes = `; ${shown}${shown.endsWith('()') ? '' : '()'}:\n`;
+      output.text(`; ${shown}${shown.endsWith('()') ? '' : '()'}:\n`);
     }
-    if (place && (notes || place.line !== last?.line || place.file !== last.file)) {
-      notes += `; ${terminalSafe(place.file)}:${place.line}\n`;
+    if (place && (isNewName || place.line !== last?.line || place.file !== last.file)) {
+      if (!openings.has(place.file)) openings.set(place.file, utf8Bytes(`; ${terminalSafe(place.file)}:`));
+      output.append(openings.get(place.file) as Uint8Array);
+      output.decimal(place.line);
+      output.ascii('\n');
     }
     lastName = name;
     last = place;
-    return notes;
   };
 }
