@@ -33,39 +33,22 @@ export function findingFormatter(name: string, lineOf: LineReader | undefined): 
     return { ...span, kind: 'macro', name: span.text.slice(place.column - 1).split(/[\s,]/)[0] };
   };
   let lastHolder = '';
-  return ({
-    rule,
-    severity,
-    kernel,
-    message,
-    address,
-    instruction,
-    file,
-    line,
-    column,
-    call,
-    source,
-    target,
-    object,
-  }) => {
-    const text = `${message} [${rule}]`;
-    const compiledFrom = source
-      ? `${terminalSafe(`${source.file}:${source.line}`)}: note: compiled from this line\n`
-      : '';
-    if (file !== undefined && line !== undefined && column !== undefined) {
-      return (
-        formatDiagnostic({
-          ...spanAt({ file, line, column }),
-          severity,
-          message: text,
-          calls: call ? [callAt(call)] : [],
-        }) + compiledFrom
-      );
-    }
+  function titleFor({ kernel, target, object }: Finding): string {
     const holder = `${target}\0${object}\0${kernel}`;
-    const where = `${kernel === null ? 'the code' : demangle(kernel)} (${object === undefined ? '' : `code object ${object}, `}${target})`;
-    const title = holder === lastHolder ? '' : `${terminalSafe(`${name}: in ${where}:`)}\n`;
+    if (holder === lastHolder) return '';
     lastHolder = holder;
-    return `${title}${terminalSafe(`${name}:${hex(address)}: ${severity}: ${text}`)}\n        ${instruction}\n${compiledFrom}`;
+    const where = `${object === undefined ? '' : `code object ${object}, `}${target}`;
+    return `${terminalSafe(`${name}: in ${kernel === null ? 'the code' : demangle(kernel)} (${where}):`)}\n`;
+  }
+  return (finding) => {
+    const { rule, severity, address, instruction, file, line, column, call, source } = finding;
+    const message = `${finding.message} [${rule}]`;
+    const note = source ? `${terminalSafe(`${source.file}:${source.line}`)}: note: compiled from this line\n` : '';
+    if (file !== undefined && line !== undefined && column !== undefined) {
+      const calls = call ? [callAt(call)] : [];
+      return formatDiagnostic({ ...spanAt({ file, line, column }), severity, message, calls }) + note;
+    }
+    const head = terminalSafe(`${name}:${hex(address)}: ${severity}: ${message}`);
+    return `${titleFor(finding)}${head}\n        ${instruction}\n${note}`;
   };
 }

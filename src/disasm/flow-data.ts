@@ -1,9 +1,5 @@
 // The blocks and the register pressure of a function, as plain data.
-import rules from '../../isa/rules/liveness.json' with { type: 'json' };
-import { isIn } from '../codec/classes.ts';
-import type { Machine } from '../codec/machine.ts';
 import { type Blocks, ENDS, LEAVES, NO_BLOCK, RUNS_OFF } from '../flow/blocks.ts';
-import { DecodedCode } from '../flow/decoded.ts';
 import { countLive } from '../flow/liveness/counts.ts';
 import { findLoops, NO_LOOP } from '../flow/loops.ts';
 
@@ -72,17 +68,4 @@ export function pressureOf(blocks: Blocks, address: number, isKernel: boolean): 
   const { vgprs, agprs, sgprs, peak } = countLive(blocks, isKernel);
   const addresses = Array.from(vgprs, (_, index) => address + blocks.code.offsets[index]);
   return { addresses, vgprs: [...vgprs], agprs: [...agprs], sgprs: [...sgprs], peak };
-}
-
-/** The instructions of a function, without any padding that follows its last jump or end. */
-export function decodeUnpadded(machine: Machine, bytes: Uint8Array): DecodedCode {
-  const code = new DecodedCode(machine, bytes);
-  function isPadding(index: number): boolean {
-    const [form, words] = [code.form(index), code.words(index)];
-    return words[0] === 0 || (form !== undefined && isIn(rules.padding, machine, form, words));
-  }
-  let count = code.count;
-  while (count > 0 && isPadding(count - 1)) count--;
-  const stops = count > 0 && ['end', 'return', 'branch'].includes(code.form(count - 1)?.traits.flow ?? 'next');
-  return stops && count < code.count ? new DecodedCode(machine, bytes.subarray(0, code.offsets[count])) : code;
 }

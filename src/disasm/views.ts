@@ -4,7 +4,7 @@ import { terminalSafe } from '../base/safe-text.ts';
 import { demangle } from '../demangle/demangle.ts';
 import type { LineTable, SourceLine } from '../dwarf/line-table.ts';
 import { Blocks } from '../flow/blocks.ts';
-import { decodeUnpadded } from './flow-data.ts';
+import { decodeUnpadded } from '../flow/decoded.ts';
 import type { Annotator } from './listing.ts';
 import { type LiveData, LiveMargin } from './live-margin.ts';
 import type { Program, Routine } from './routines.ts';

@@ -1,6 +1,6 @@
+import rules from '../../isa/rules/liveness.json' with { type: 'json' };
 import { countUpTo } from '../base/search.ts';
 import { viewOf } from '../base/source.ts';
-import { isIn } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import type { Machine } from '../codec/machine.ts';
 import type { Words } from '../model/bits.ts';
@@ -18,7 +18,7 @@ export class DecodedCode {
   readonly ids: Int32Array;
   private distinctModels: readonly number[] | undefined;
 
-  constructor(machine: Machine, bytes: Uint8Array) {
+  constructor(machine: Machine, bytes: Uint8Array, keepsPadding = true) {
     const operations = operationsFor(machine);
     const code = viewOf(bytes);
     const end = bytes.length;
@@ -34,6 +34,7 @@ export class DecodedCode {
       if (operations.flags[id] & (SETS_MODE | TRANSFERS)) mode = operations.modeAfter(id, mode);
     }
     both[count] = at;
+    if (!keepsPadding) count = countUnpadded(operations, both.subarray(room, room + count));
     this.machine = machine;
     this.operations = operations;
     this.bytes = bytes;
@@ -60,8 +61,7 @@ export class DecodedCode {
 
   /** Whether an instruction is in a class of `isa/rules`. */
   is(index: number, selector: string): boolean {
-    const form = this.form(index);
-    return form !== undefined && isIn(selector, this.machine, form, this.words(index));
+    return this.operations.is(this.ids[index], selector);
   }
 
   /** The models of its operations, each once. */
@@ -72,11 +72,7 @@ export class DecodedCode {
 
   /** Whether any instruction is in a class that does not go by the numbers of registers. */
   has(selector: string): boolean {
-    const { machine, operations } = this;
-    return this.models().some((id) => {
-      const form = operations.forms[id];
-      return form !== undefined && isIn(selector, machine, form, operations.words(id));
-    });
+    return this.models().some((id) => this.operations.is(id, selector));
   }
 
   text(index: number): string {
@@ -87,4 +83,15 @@ export class DecodedCode {
   indexAt(offset: number): number {
     return countUpTo(this.offsets, offset) - 1;
   }
+}
+
+/** The instructions of a function, without any padding that follows its last jump or end. */
+export function decodeUnpadded(machine: Machine, bytes: Uint8Array): DecodedCode {
+  return new DecodedCode(machine, bytes, false);
+}
+
+function countUnpadded(operations: Operations, ids: Int32Array): number {
+  const last = ids.findLastIndex((id) => operations.words(id)[0] !== 0 && !operations.is(id, rules.padding));
+  const flow = last < 0 ? undefined : operations.forms[ids[last]]?.traits.flow;
+  return flow === 'end' || flow === 'return' || flow === 'branch' ? last + 1 : ids.length;
 }

@@ -1,28 +1,14 @@
+import { isIn } from '../codec/classes.ts';
 import type { Form } from '../codec/form.ts';
 import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_REACH, ROW_SIZE } from '../codec/matcher.ts';
 import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
-import { implicitUses, singleRegisters, usageOf } from '../codec/usage.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
 import { grown, WordTable } from '../model/word-table.ts';
-import type { Operand, RegisterRange } from '../operands/part.ts';
-import { AGPR, FIRST_CONSTANT, VGPR } from '../operands/register-file.ts';
-import { Source } from '../operands/source.ts';
 import { textOfWords } from '../syntax/problems.ts';
 import { type FreeBits, freeBitsOf } from './free-bits.ts';
-import {
-  DESTINATION,
-  FIRST_AGPR,
-  FIRST_VGPR,
-  HIGH_HALF,
-  IMPLICIT,
-  LOW_HALF,
-  operandOf,
-  packUse,
-  READ,
-  registerNamed,
-  WRITTEN,
-} from './registers.ts';
+import { FIRST_VGPR, firstOf, IMPLICIT, operandOf, packUse, READ, registerNamed } from './registers.ts';
+import { operandUses, unnamedUses } from './uses.ts';
 
 /** It reads or writes a register that is chosen at run time, and so may not be one that its uses list. */
 export const INDIRECT = 1;
@@ -62,7 +48,6 @@ export class Operations {
   private readonly blanked = newWords();
   private readonly scratch = newWords();
   private readonly shown = newWords();
-  private readonly fixedUses = new Map<Form, readonly number[] | null>();
 
   constructor(machine: Machine) {
     this.machine = machine;
@@ -72,6 +57,12 @@ export class Operations {
   words(id: number): Words {
     for (let i = 0; i < MAX_WORDS; i++) this.shown[i] = this.known.word(id, i);
     return this.shown;
+  }
+
+  /** Whether it is in a class of `isa/rules`. */
+  is(id: number, selector: string): boolean {
+    const form = this.forms[id];
+    return form !== undefined && isIn(selector, this.machine, form, this.words(id));
   }
 
   text(id: number): string {
@@ -215,25 +206,12 @@ export class Operations {
 
   /** Adds the uses of an instruction, and returns its flags. */
   private describe(form: Form, words: Words, mode: number): number {
-    const { operands, traits } = form;
-    const start = this.useCount;
-    for (let index = 0; index < operands.length; index++) {
-      const operand = operands[index];
-      if (!operand.registers) continue;
-      const { reads, writes } = usageOf(form, operand, words, mode & BANKS);
-      const flags = (operand.has('written') ? DESTINATION : 0) | halfOf(operand, words);
-      if (reads === writes) this.addRanges(reads, flags | READ | WRITTEN, index);
-      else {
-        this.addRanges(reads, flags | READ, index);
-        this.addRanges(writes, flags | WRITTEN, index);
-      }
-    }
-    const indexed =
-      (mode & INDEXING) !== 0 &&
-      traits.unit === 'VALU' &&
-      this.uses.subarray(start, this.useCount).some((use) => (use & 0x7ff) >= FIRST_VGPR);
-    if (indexed) this.addUse(packUse(registerNamed(this.machine, 'm0'), 1, READ | IMPLICIT, 0));
-    for (const use of this.implicitOf(form, words)) this.addUse(use);
+    const { machine } = this;
+    const { traits } = form;
+    const uses = operandUses(machine, form, words, mode & BANKS);
+    const indexed = (mode & INDEXING) !== 0 && traits.unit === 'VALU' && uses.some((use) => firstOf(use) >= FIRST_VGPR);
+    if (indexed) uses.push(packUse(registerNamed(machine, 'm0'), 1, READ | IMPLICIT, 0));
+    for (const use of uses.concat(unnamedUses(machine, form, words))) this.addUse(use);
     return (
       (indexed || traits.indirect !== undefined ? INDIRECT : 0) |
       (traits.flow && traits.flow !== 'next' ? TRANSFERS : 0) |
@@ -241,48 +219,10 @@ export class Operations {
     );
   }
 
-  private addRanges(ranges: readonly RegisterRange[], flags: number, operand: number): void {
-    const { machine } = this;
-    for (let i = 0; i < ranges.length; i++) {
-      const { code, count } = ranges[i];
-      if (count === 0) continue;
-      if (code >= VGPR) {
-        const first = code >= AGPR ? code - AGPR + FIRST_AGPR : code - VGPR + FIRST_VGPR;
-        this.addUse(packUse(first, Math.min(count, FIRST_AGPR + 256 - first), flags, operand));
-      } else if (code < FIRST_CONSTANT) {
-        if (code !== machine.dialect.registers.nothing)
-          this.addUse(packUse(code, Math.min(count, FIRST_CONSTANT - code), flags, operand));
-      } else {
-        for (const name of singleRegisters(machine, [ranges[i]]))
-          this.addUse(packUse(registerNamed(machine, name), 1, flags, operand));
-      }
-    }
-  }
-
-  /** The same for all instructions of a form, unless a modifier brings a register with it. */
-  private implicitOf(form: Form, words: Words): readonly number[] {
-    const fixed = this.fixedUses.get(form);
-    if (fixed) return fixed;
-    const uses = implicitUses(this.machine, form, words).flatMap(({ registers, read, written }) => {
-      const first = registerNamed(this.machine, registers[0]);
-      return first < 0
-        ? []
-        : packUse(first, registers.length, IMPLICIT | (read ? READ : 0) | (written ? WRITTEN : 0), 0);
-    });
-    if (fixed === undefined) this.fixedUses.set(form, form.modifiers.some((each) => each.has('reads')) ? null : uses);
-    return uses;
-  }
-
   private addUse(use: number): void {
     if (this.useCount === this.uses.length) this.uses = grown(this.uses);
     this.uses[this.useCount++] = use;
   }
-}
-
-function halfOf(operand: Operand, words: Words): number {
-  if (!(operand instanceof Source && operand.halves)) return 0;
-  const high = operand.highHalfWhen();
-  return high?.mask.every((bits, i) => (words[i] & bits) === high.value[i]) ? HIGH_HALF : LOW_HALF;
 }
 
 const current = perMachine((machine) => ({ operations: new Operations(machine) }));

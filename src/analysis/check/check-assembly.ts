@@ -1,5 +1,7 @@
 // Checks an assembled program, with its findings at lines of source.
+
 import type { Assembly, MappedInstruction, Position } from '../../asm/types.ts';
+import { groupBy } from '../../base/group.ts';
 import { memorySource, Slice } from '../../base/source.ts';
 import type { Section } from '../../elf/elf-file.ts';
 import { CodeObject } from '../../object/code-object.ts';
@@ -38,11 +40,10 @@ function originsOf({ map, program }: Assembly, object: CodeObject, lineOf: LineR
   const mapped = (section: Section | undefined, address: number): MappedInstruction | undefined => {
     if (!places) {
       // The file has the program's sections in their order, among others.
-      const rest = [...object.elf.sections];
-      const byIndex = program.sections.map(({ name }) => {
-        const at = rest.findIndex((each) => each.name === name);
-        return [at < 0 ? undefined : rest.splice(at, 1)[0], new Map<number, MappedInstruction>()] as const;
-      });
+      const byName = groupBy(object.elf.sections.toReversed(), ({ name }) => name);
+      const byIndex = program.sections.map(
+        ({ name }) => [byName.get(name)?.pop(), new Map<number, MappedInstruction>()] as const,
+      );
       for (const each of map) byIndex[each.section][1].set(each.offset, each);
       places = new Map(byIndex);
     }

@@ -1,8 +1,8 @@
 import { sameBytes } from '../../base/bytes.ts';
 import { InputError } from '../../base/errors.ts';
 import { demangle } from '../../demangle/demangle.ts';
-import { decodeUnpadded } from '../../disasm/flow-data.ts';
 import type { ElfSymbol } from '../../elf/symbols.ts';
+import { decodeUnpadded } from '../../flow/decoded.ts';
 import { processorOf } from '../../flow/machines.ts';
 import { FIRST_VGPR } from '../../flow/registers.ts';
 import { isKernel } from '../../object/functions.ts';

@@ -1,4 +1,4 @@
-import { decodeUnpadded } from '../../disasm/flow-data.ts';
+import { decodeUnpadded } from '../../flow/decoded.ts';
 import { type MachineAt, processorOf } from '../../flow/machines.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import { decodeDescriptor } from '../../object/descriptor-fields.ts';
