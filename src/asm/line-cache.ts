@@ -1,4 +1,5 @@
 // Most lines of a large program occur many times. One that names no symbol always gives the same words.
+import { DOT, TAB } from '../lexer/tokens.ts';
 import type { Frame } from './reader.ts';
 
 const FIRST_SLOT_BITS = 14;
@@ -122,6 +123,8 @@ export class LineCache {
 
   /** The entry for the line at `start`, or 0. */
   private find(view: DataView, start: number): number {
+    // Directives and local labels are never kept.
+    if (view.getUint8(view.getUint8(start) === TAB ? start + 1 : start) === DOT) return 0;
     let hash = 0;
     for (let length = 4; length <= MAX_LINE_BYTES; length += 4) {
       const word = view.getInt32(start + length - 4, true);

@@ -94,3 +94,6 @@ export const R_AMDGPU_REL32_LO = 10;
 export const R_AMDGPU_REL32_HI = 11;
 export const R_AMDGPU_RELATIVE64 = 13;
 export const R_AMDGPU_REL16 = 14;
+
+/** The sections that a writer makes from the others. */
+export const TABLE_TYPES: readonly number[] = [SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_SYMTAB_SHNDX, SHT_GROUP];

@@ -119,6 +119,12 @@ export function refuse(line: Line, message: string, token: number = line.at): un
   return undefined;
 }
 
+/** As `refuse`, for a reader that gives a number. */
+export function refuseNumber(line: Line, message: string, token: number = line.at): number {
+  line.fail(message, token);
+  return Number.NaN;
+}
+
 /** Reads an expression that must lie between two bounds. Gives NaN, with the error recorded, if it does not. */
 export function parseRange(line: Line, what: string, min: number, max: number, names?: Names): number {
   const { at: token, kinds } = line;
@@ -126,6 +132,5 @@ export function parseRange(line: Line, what: string, min: number, max: number, n
   if (!isPlain && !parseExpression(line, names)) return Number.NaN;
   const value = isPlain ? line.numbers[line.at++] : line.value;
   if (typeof value === 'number' && value >= min && value <= max) return value;
-  line.fail(`${what} must be ${min === max ? min : `from ${min} to ${max}`}`, token);
-  return Number.NaN;
+  return refuseNumber(line, `${what} must be ${min === max ? min : `from ${min} to ${max}`}`, token);
 }

@@ -12,6 +12,7 @@ export const HASH = 35;
 export const APOSTROPHE = 39;
 export const DOT = 46;
 export const SEMICOLON = 59;
+export const TAB = 9;
 export const NEWLINE = 10;
 export const RETURN = 13;
 export const BACKSLASH = 92;

@@ -1,11 +1,8 @@
 import { hexDigits } from '../base/hex.ts';
 import type { Processor } from '../model/processors.ts';
-import { DESCRIPTOR_SUFFIX, setsWave32 } from './descriptor.ts';
+import { ACCUM_OFFSET_GRANULE, DESCRIPTOR_SUFFIX, SGPR_GRANULE, setsWave32 } from './descriptor.ts';
 import { type DescriptorField, descriptorFields, isGfx125, readField, setsUpScratch } from './descriptor-fields.ts';
 import { reservedBitsComplaint } from './descriptor-reserved.ts';
-
-const SGPR_ENCODING_GRANULE = 8;
-const ACCUM_OFFSET_GRANULE = 4;
 
 /** What the text of a descriptor depends on besides its bytes. */
 export interface DescriptorContext {
@@ -46,7 +43,7 @@ function linesOf(field: DescriptorField, bytes: Uint8Array, { processor, version
         directive('reserve_vcc', 0),
         ...(setsUpScratch(processor) ? [directive('reserve_flat_scratch', 0)] : []),
         directive('reserve_xnack_mask', Number(isGfx125(processor))),
-        directive('next_free_sgpr', (value + 1) * SGPR_ENCODING_GRANULE),
+        directive('next_free_sgpr', (value + 1) * SGPR_GRANULE),
       ];
     case 'kernel_code_entry_byte_offset':
     case 'user_sgpr_count':

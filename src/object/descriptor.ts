@@ -26,3 +26,9 @@ export function waveSizeIn({ bytes }: Descriptor, processor: Processor | undefin
 export function setsWave32(bytes: Uint8Array): boolean {
   return (((bytes[WAVE32_BIT >> 3] as number) >> (WAVE32_BIT & 7)) & 1) === 1;
 }
+
+/** The steps in which a descriptor counts SGPRs, and the VGPRs in front of the AGPRs. */
+export const SGPR_GRANULE = 8;
+export const ACCUM_OFFSET_GRANULE = 4;
+/** Processors with this many SGPRs have a fault that makes every kernel claim them all. */
+export const FIXED_SGPRS = 96;

@@ -1,4 +1,4 @@
-import { parseRange } from '../lexer/expression.ts';
+import { parseRange, refuseNumber } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { CLOSE_SQUARE, COLON, COMMA, OPEN_SQUARE } from '../lexer/tokens.ts';
 import type { Words } from '../model/bits.ts';
@@ -55,15 +55,12 @@ export class BufferFormat extends Modifier {
         const word = line.word();
         if (data === undefined && this.data.find(word) !== undefined) data = this.data.find(word);
         else if (number === undefined && this.numbers.find(word) !== undefined) number = this.numbers.find(word);
-        else
-          return (
-            line.fail('expected a format of this processor, at most one for data and one for numbers') || Number.NaN
-          );
+        else return refuseNumber(line, 'expected a format of this processor, at most one for data and one for numbers');
         line.at++;
       } while (line.skip(COMMA));
       value = this.join(data ?? USUAL_DATA, number ?? USUAL_NUMBER);
     }
-    if (value === undefined) return line.fail('this processor has no such pair of formats', token) || Number.NaN;
+    if (value === undefined) return refuseNumber(line, 'this processor has no such pair of formats', token);
     return line.expect(CLOSE_SQUARE) ? value : Number.NaN;
   }
 

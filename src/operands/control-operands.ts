@@ -1,7 +1,7 @@
 // The symbolic operands of scalar control instructions: hwreg(), sendmsg(), gpr_idx() and versions.
 import { hex32 } from '../base/hex.ts';
 import { nearest } from '../base/nearest.ts';
-import { parseRange } from '../lexer/expression.ts';
+import { parseRange, refuseNumber } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { CLOSE, CLOSE_CURLY, COLON, COMMA, OPEN, OPEN_CURLY } from '../lexer/tokens.ts';
 import type { Words } from '../model/bits.ts';
@@ -13,8 +13,10 @@ import { Immediate } from './simple-operands.ts';
 function parseNamed(line: Line, what: string, names: Names, max: number): number {
   if (!line.atKeyword() || names.find(line.word()) !== undefined) return parseRange(line, what, 0, max, names);
   const guess = nearest(line.word(), names.all().keys());
-  line.fail(`${line.word()} is not ${what} of this processor${guess ? `; did you mean ${guess}?` : ''}`);
-  return Number.NaN;
+  return refuseNumber(
+    line,
+    `${line.word()} is not ${what} of this processor${guess ? `; did you mean ${guess}?` : ''}`,
+  );
 }
 
 /** Some bits of a hardware register: its number, the first bit, and how many. */

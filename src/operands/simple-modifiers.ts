@@ -134,6 +134,7 @@ export class BitList extends Modifier {
   private readonly entries: readonly Field[] = this.list('bits').map((bit) =>
     bit === 'none' ? [] : sliceField(this.field, Number(bit)),
   );
+  private readonly only: readonly number[] = this.list('only').map(Number);
   private readonly usual: number = this.number('default', 0) & 1;
 
   override print(words: Words): string {
@@ -146,11 +147,12 @@ export class BitList extends Modifier {
     const token = line.at;
     const bits = skipName(line) ? parseList(line, this.name, 1, 4) : undefined;
     if (!bits) return false;
-    const only = this.list('only');
-    const barred = only.length ? bits.findIndex((bit, i) => bit && !only.includes(String(i))) : -1;
+    const { only, entries } = this;
+    const barred = only.length ? bits.findIndex((bit, i) => bit && !only.includes(i)) : -1;
     if (barred >= 0) return line.fail(`entry ${barred} of ${this.name} must be 0 for this instruction`, token);
-    for (const [i, entry] of this.entries.entries()) {
-      if (!draft.claim(entry, bits[i] ?? 0)) return line.fail(`${this.name} contradicts an operand's .l or .h`, token);
+    for (let i = 0; i < entries.length; i++) {
+      if (!draft.claim(entries[i], bits[i] ?? 0))
+        return line.fail(`${this.name} contradicts an operand's .l or .h`, token);
     }
     return true;
   }

@@ -1,4 +1,4 @@
-import { parseRange } from '../lexer/expression.ts';
+import { parseRange, refuseNumber } from '../lexer/expression.ts';
 import type { Line } from '../lexer/line.ts';
 import { CLOSE, COMMA, OPEN, STRING } from '../lexer/tokens.ts';
 import { countBits, type Words } from '../model/bits.ts';
@@ -35,19 +35,15 @@ function argument(line: Line, what: string, min: number, max: number): number {
 
 function groupSize(line: Line, min: number, max: number): number {
   const size = argument(line, 'the size of a group', min, max);
-  return Number.isNaN(size) ||
-    countBits(size) === 1 ||
-    line.fail('the size of a group must be a power of two', line.at - 1)
-    ? size
-    : Number.NaN;
+  if (Number.isNaN(size) || countBits(size) === 1) return size;
+  return refuseNumber(line, 'the size of a group must be a power of two', line.at - 1);
 }
 
 function parseLetters(line: Line): number {
   if (!line.expect(COMMA)) return Number.NaN;
   const letters = line.kind() === STRING ? line.string() : '';
   if (!/^[01pi]{5}$/.test(letters)) {
-    line.fail('expected five of 0, 1, p and i in quotes');
-    return Number.NaN;
+    return refuseNumber(line, 'expected five of 0, 1, p and i in quotes');
   }
   line.at++;
   const bitsFor = (wanted: string): number =>

@@ -5,11 +5,11 @@ import { viewOf } from '../../src/base/source.ts';
 import * as C from '../../src/elf/constants.ts';
 import { ElfFile } from '../../src/elf/elf-file.ts';
 import type { Program, ProgramSection, ProgramSymbol } from '../../src/elf/program.ts';
-import { readProgram } from '../../src/elf/read-program.ts';
 import { writeObject } from '../../src/elf/write-object.ts';
 import { gnuHash } from '../../src/link/hash-tables.ts';
 import { LinkError, link } from '../../src/link/link.ts';
 import { CodeObject } from '../../src/object/code-object.ts';
+import { readProgram } from '../../tools/ci/read-program.ts';
 import { sliceOf } from '../support/binary.ts';
 
 const CODE = C.SHF_ALLOC | C.SHF_EXECINSTR;

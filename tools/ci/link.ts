@@ -5,9 +5,9 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { sameBytes } from '../../src/base/bytes.ts';
 import { HEADER_SIZE } from '../../src/elf/constants.ts';
-import { readProgram } from '../../src/elf/read-program.ts';
 import { link } from '../../src/link/link.ts';
 import { elfOf } from './elf-of.ts';
+import { readProgram } from './read-program.ts';
 
 /** From the program headers to the end of the last segment. */
 function loadedBytes(bytes: Uint8Array): Uint8Array {

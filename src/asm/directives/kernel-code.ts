@@ -7,7 +7,7 @@ import type { Assembler } from '../assembler.ts';
 import { Refusal } from '../place.ts';
 import { versionOf } from '../predefined.ts';
 import type { Directives } from './index.ts';
-import { modeDefaults, readLines, refuseName, type Settings } from './kernel.ts';
+import { modeDefaults, readLines, refuseName, type Settings } from './settings.ts';
 import { listedSymbol } from './symbols.ts';
 
 /** Other names of fields, after those of the registers that hold them. */

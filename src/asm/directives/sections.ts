@@ -2,35 +2,14 @@ import * as elf from '../../elf/constants.ts';
 import { AT, COMMA, END, HASH, INTEGER, PERCENT, STRING } from '../../lexer/tokens.ts';
 import type { Assembler } from '../assembler.ts';
 import type { Section, SectionHeader } from '../section.ts';
+import { SECTION_FLAGS, SECTION_TYPES } from '../section-words.ts';
 import type { Directives } from './index.ts';
 
-const FLAGS: Readonly<Record<string, number>> = {
-  w: elf.SHF_WRITE,
-  a: elf.SHF_ALLOC,
-  x: elf.SHF_EXECINSTR,
-  M: elf.SHF_MERGE,
-  S: elf.SHF_STRINGS,
-  o: elf.SHF_LINK_ORDER,
-  G: elf.SHF_GROUP,
-  T: elf.SHF_TLS,
-  R: elf.SHF_GNU_RETAIN,
-  e: elf.SHF_EXCLUDE,
-};
-const FLAG_LETTERS = new RegExp(`^[${Object.keys(FLAGS).join('')}]*$`);
+const FLAG_LETTERS = new RegExp(`^[${Object.keys(SECTION_FLAGS).join('')}]*$`);
 const WORD_FLAGS = new Map([
   ['alloc', 'a'],
   ['write', 'w'],
   ['execinstr', 'x'],
-]);
-
-const TYPES = new Map([
-  ['progbits', elf.SHT_PROGBITS],
-  ['nobits', elf.SHT_NOBITS],
-  ['note', elf.SHT_NOTE],
-  ['init_array', 14],
-  ['fini_array', 15],
-  ['preinit_array', 16],
-  ['llvm_offloading', 0x6fff4c0b],
 ]);
 
 /** What a name implies. */
@@ -46,13 +25,17 @@ const STANDARD: readonly { names: RegExp; flags: string; type: string }[] = [
 
 function sectionFlags(letters: string): number {
   let flags = 0;
-  for (let i = 0; i < letters.length; i++) flags |= FLAGS[letters[i]];
+  for (let i = 0; i < letters.length; i++) flags |= SECTION_FLAGS[letters[i]];
   return flags >>> 0;
 }
 
 function standardHeader(name: string): SectionHeader {
   const standard = STANDARD.find(({ names }) => names.test(name));
-  return { name, flags: sectionFlags(standard?.flags ?? ''), type: TYPES.get(standard?.type ?? 'progbits') as number };
+  return {
+    name,
+    flags: sectionFlags(standard?.flags ?? ''),
+    type: SECTION_TYPES.get(standard?.type ?? 'progbits') as number,
+  };
 }
 
 export function standardSection(asm: Assembler, name: string): Section {
@@ -82,7 +65,7 @@ function readFlags(asm: Assembler): number {
   }
   if (/^(0x[\da-f]+|\d+)$/i.test(letters)) return Number(letters);
   if (FLAG_LETTERS.test(letters)) return sectionFlags(letters);
-  return asm.fail(`the flags of a section are ${Object.keys(FLAGS).join(', ')}`, token);
+  return asm.fail(`the flags of a section are ${Object.keys(SECTION_FLAGS).join(', ')}`, token);
 }
 
 function readType(asm: Assembler): number {
@@ -90,7 +73,8 @@ function readType(asm: Assembler): number {
   if (!line.skip(AT)) line.skip(PERCENT);
   if (line.kind() === INTEGER) return asm.range('the type', 0, 2 ** 32 - 1);
   return (
-    TYPES.get(asm.name().text) ?? asm.fail(`the types of a section are ${[...TYPES.keys()].join(', ')}`, line.at - 1)
+    SECTION_TYPES.get(asm.name().text) ??
+    asm.fail(`the types of a section are ${[...SECTION_TYPES.keys()].join(', ')}`, line.at - 1)
   );
 }
 
@@ -107,7 +91,7 @@ function readSection(asm: Assembler): Section {
   const flags = (standard.flags | readFlags(asm)) >>> 0;
   const type = line.skip(COMMA) ? readType(asm) : standard.type;
   function after<Result>(flag: string, read: () => Result): Result | undefined {
-    if (!(flags & FLAGS[flag])) return undefined;
+    if (!(flags & SECTION_FLAGS[flag])) return undefined;
     asm.expect(COMMA);
     return read();
   }

@@ -28,7 +28,7 @@ function refuseRedefinition(asm: Assembler, { name, definition }: AsmSymbol, tok
 }
 
 /** The symbol for a label or variable that is being defined at `token`. */
-export function fresh(asm: Assembler, word: Word, token: number): AsmSymbol {
+export function symbolToDefine(asm: Assembler, word: Word, token: number): AsmSymbol {
   const old = asm.symbols.of(word);
   if (old.isDefined && !old.isRedefinable) refuseRedefinition(asm, old, token);
   const symbol = old.isKept ? asm.symbols.renew(word) : old;
@@ -47,7 +47,7 @@ export function defineLabel(asm: Assembler): void {
   const { line } = asm;
   const token = line.at;
   if (line.kind() === INTEGER) asm.symbols.numericLabel(Number(line.numbers[token]));
-  else asm.symbols.label(fresh(asm, asm.name(), token));
+  else asm.symbols.label(symbolToDefine(asm, asm.name(), token));
   line.at = token + 2;
   asm.options.listener?.text(`${line.text(token, token + 1)}:`);
 }
@@ -67,7 +67,7 @@ export function assign(asm: Assembler, word: Word, isRedefinable: boolean): void
     return;
   }
   if (isDefined && !isRedefinable) refuseRedefinition(asm, asm.symbols.of(word), token);
-  const symbol = fresh(asm, word, token);
+  const symbol = symbolToDefine(asm, word, token);
   symbol.isRedefinable = isRedefinable;
   asm.symbols.set(symbol, expression);
   if (asm.options.onAssign) tellOf(asm, symbol, asm.place(token));
@@ -121,7 +121,7 @@ function variable(asm: Assembler, common: number, defaultAlignment: number): voi
   const alignment = asm.line.skip(COMMA) ? readAlignment(asm, common === elf.SHN_COMMON) : defaultAlignment;
   const old = asm.symbols.of(word);
   if (common && old.common === common && old.offset === alignment && old.size?.expression === size) return;
-  const symbol = fresh(asm, word, token);
+  const symbol = symbolToDefine(asm, word, token);
   symbol.type = elf.STT_OBJECT;
   symbol.size = { expression: size, place: asm.place(token) };
   symbol.binding ??= common ? elf.STB_GLOBAL : elf.STB_LOCAL;
@@ -145,7 +145,7 @@ function weakReference(asm: Assembler): void {
   const word = asm.name();
   asm.expect(COMMA);
   const named = asm.name();
-  const alias = fresh(asm, word, token);
+  const alias = symbolToDefine(asm, word, token);
   symbols.of(named);
   asm.atEnd.push(() => {
     if (alias.isDefined)

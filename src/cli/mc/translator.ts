@@ -5,7 +5,7 @@ import { hex } from '../../base/hex.ts';
 import type { Output } from '../../base/output.ts';
 import { linesSafe } from '../../base/safe-text.ts';
 import type { Machine } from '../../codec/machine.ts';
-import { CLOSE_SQUARE, COMMA, NEWLINE } from '../../lexer/tokens.ts';
+import { CLOSE_SQUARE, COMMA, NEWLINE, TAB } from '../../lexer/tokens.ts';
 import { textOf } from '../../lexer/words.ts';
 import { fieldWidth, MAX_WORDS, sliceField, writeField } from '../../model/bits.ts';
 import type { Fixup } from '../../operands/draft.ts';
@@ -16,7 +16,6 @@ import { type BlockListener, type ByteBlock, readByteBlocks } from './byte-block
 const TEXT_COLUMNS = 40;
 /** Room for the padding and the bytes of the longest instruction. */
 const COMMENT_BYTES = 256;
-const TAB = 9;
 const FOUR_SPACES = 0x20202020;
 const COMMENT_START = '; encoding: [';
 const COMMENT_WORDS = Int32Array.from([0, 4, 8, 12], (at) => Buffer.from(COMMENT_START.padEnd(16)).readInt32LE(at));

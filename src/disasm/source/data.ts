@@ -1,6 +1,7 @@
 import { hex, hexDigits } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
+import { COMMA, NEWLINE } from '../../lexer/tokens.ts';
 import type { Patch } from './sheet.ts';
 import { stringText } from './spelling.ts';
 
@@ -12,7 +13,6 @@ const DIRECTIVES: Readonly<Record<number, string>> = { 2: '.short', 4: '.long', 
 /** A tab and `.long`, and ` 0x`, as little-endian stores write them. */
 const [LONG_HEAD, LONG_TAIL, HEX_PREFIX] = [0x6f6c2e09, 0x676e, 0x783020];
 const DIGITS = utf8Bytes('0123456789ABCDEF');
-const [NEWLINE, COMMA] = [10, 44];
 
 export function patchLine({ size, expression, isBranch }: Patch): string {
   return `\t${DIRECTIVES[size]} ${isBranch ? `(${expression('.')}-.-4)/4` : expression('.')}\n`;

@@ -3,7 +3,13 @@
 import { extraSgprs } from '../../asm/functions.ts';
 import { viewOf } from '../../base/source.ts';
 import type { Processor } from '../../model/processors.ts';
-import { type Descriptor, ENTRY_OFFSET } from '../../object/descriptor.ts';
+import {
+  ACCUM_OFFSET_GRANULE,
+  type Descriptor,
+  ENTRY_OFFSET,
+  FIXED_SGPRS,
+  SGPR_GRANULE,
+} from '../../object/descriptor.ts';
 import {
   decodeDescriptor,
   descriptorFields,
@@ -14,11 +20,6 @@ import {
 } from '../../object/descriptor-fields.ts';
 import { wordText } from './data.ts';
 import { comment } from './spelling.ts';
-
-const SGPR_GRANULE = 8;
-const ACCUM_OFFSET_GRANULE = 4;
-/** A processor with just so many SGPRs gives all of them to every kernel. */
-const FIXED_SGPRS = 96;
 
 /** The kernels of an object have few descriptors that differ in more than their entry offsets. */
 export class BlockWriter {

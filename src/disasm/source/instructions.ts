@@ -2,6 +2,7 @@ import { hex } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
 import type { Machine } from '../../codec/machine.ts';
+import { NEWLINE, TAB } from '../../lexer/tokens.ts';
 import { MAX_WORDS, newWords } from '../../model/bits.ts';
 import { MAX_TEXT_BYTES, printerFor } from '../../syntax/printer.ts';
 import { textOfWords } from '../../syntax/problems.ts';
@@ -11,7 +12,6 @@ import { type Prover, proverFor } from './prover.ts';
 import type { Patch, Sheet } from './sheet.ts';
 import { comment, writeShort } from './spelling.ts';
 
-const [TAB, NEWLINE] = [9, 10];
 /** Takes the place of a literal in an instruction, to show where its text is. No other operand prints like it. */
 const MARKER = 0x7abcdef1;
 const MARKER_TEXT = /(?:lit(?:64)?\((?:0x(?:7abcdef1)+)\)|0x(?:7abcdef1)+)/g;

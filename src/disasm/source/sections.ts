@@ -1,5 +1,6 @@
 // Which sections of an object its source has, and the lines that open them.
 
+import { SECTION_FLAGS, SECTION_TYPES } from '../../asm/section-words.ts';
 import { hex } from '../../base/hex.ts';
 import {
   ET_REL,
@@ -8,46 +9,25 @@ import {
   SHF_ALLOC,
   SHF_EXCLUDE,
   SHF_EXECINSTR,
-  SHF_GNU_RETAIN,
   SHF_LINK_ORDER,
   SHF_MERGE,
   SHF_STRINGS,
-  SHF_TLS,
-  SHF_WRITE,
   SHT_DYNAMIC,
   SHT_DYNSYM,
-  SHT_FINI_ARRAY,
   SHT_GNU_HASH,
   SHT_HASH,
-  SHT_INIT_ARRAY,
   SHT_LLVM_ADDRSIG,
-  SHT_NOBITS,
   SHT_NOTE,
-  SHT_PROGBITS,
+  TABLE_TYPES,
 } from '../../elf/constants.ts';
 import { type ElfFile, holdsCode, type Section } from '../../elf/elf-file.ts';
-import { TABLE_TYPES } from '../../elf/read-program.ts';
 import { holdsRelocations } from '../../elf/relocations.ts';
 import { FIXED_SEGMENTS, RELRO_PADDING } from '../../link/layout.ts';
 import type { CodeObject } from '../../object/code-object.ts';
 import { nameText } from './spelling.ts';
 
-const FLAG_LETTERS = {
-  a: SHF_ALLOC,
-  w: SHF_WRITE,
-  x: SHF_EXECINSTR,
-  M: SHF_MERGE,
-  S: SHF_STRINGS,
-  T: SHF_TLS,
-  R: SHF_GNU_RETAIN,
-};
-const TYPE_NAMES: Readonly<Record<number, string>> = {
-  [SHT_PROGBITS]: 'progbits',
-  [SHT_NOBITS]: 'nobits',
-  [SHT_NOTE]: 'note',
-  [SHT_INIT_ARRAY]: 'init_array',
-  [SHT_FINI_ARRAY]: 'fini_array',
-};
+/** The flags that say nothing of other sections. */
+const OWN_FLAGS = 'awxMSTR';
 const LINKER_TYPES = [SHT_DYNAMIC, SHT_DYNSYM, SHT_HASH, SHT_GNU_HASH];
 /** They describe addresses, and would be wrong after an edit. */
 const DEBUG_DATA = /^\.(?:z?debug|stack_sizes|llvm_bb_addr_map|gnu_debug)/;
@@ -96,11 +76,12 @@ export function sectionLines(section: Section, { group, repeated, linked }: Sect
   // Equal entries were merged when it was linked; merging them again could move them.
   const merges = entrySize > 0 && !(linked && section.flags & SHF_ALLOC);
   const flags = merges ? section.flags : section.flags & ~(SHF_MERGE | SHF_STRINGS);
-  const letters = Object.entries(FLAG_LETTERS).flatMap(([letter, bit]) => (flags & bit ? letter : []));
+  const letters = [...OWN_FLAGS].filter((letter) => flags & SECTION_FLAGS[letter]);
+  const typeName = [...SECTION_TYPES].find(([, number]) => number === type)?.[0];
   const details = `${flags & SHF_MERGE ? `,${entrySize}` : ''}${group ?? ''}${repeated ? `,unique,${index}` : ''}`;
   const isPlainText = name === '.text' && flags === (SHF_ALLOC | SHF_EXECINSTR) && !details;
   const opening = isPlainText
     ? '.text'
-    : `.section ${nameText(name)},"${letters.join('')}${group ? 'G' : ''}",@${TYPE_NAMES[type] ?? hex(type)}${details}`;
+    : `.section ${nameText(name)},"${letters.join('')}${group ? 'G' : ''}",@${typeName ?? hex(type)}${details}`;
   return `\n\t${opening}\n${alignment > 1 ? `\t.p2align ${31 - Math.clz32(alignment)}\n` : ''}`;
 }

@@ -1,22 +1,11 @@
-import {
-  SHF_GROUP,
-  SHF_LINK_ORDER,
-  SHT_GROUP,
-  SHT_NULL,
-  SHT_STRTAB,
-  SHT_SYMTAB,
-  SHT_SYMTAB_SHNDX,
-} from './constants.ts';
-import type { ElfFile } from './elf-file.ts';
-import { readGroups } from './groups.ts';
-import type { Program, ProgramSection, ProgramSymbol } from './program.ts';
-import { holdsRelocations, readRelocations } from './relocations.ts';
-import { readSymbols } from './symbols.ts';
+import { SHF_GROUP, SHF_LINK_ORDER, SHT_SYMTAB, TABLE_TYPES } from '../../src/elf/constants.ts';
+import type { ElfFile } from '../../src/elf/elf-file.ts';
+import { readGroups } from '../../src/elf/groups.ts';
+import type { Program, ProgramSection, ProgramSymbol } from '../../src/elf/program.ts';
+import { holdsRelocations, readRelocations } from '../../src/elf/relocations.ts';
+import { readSymbols } from '../../src/elf/symbols.ts';
 
 type Draft = { -readonly [Key in keyof ProgramSection]: ProgramSection[Key] };
-
-/** The sections that a writer makes from the others. */
-export const TABLE_TYPES: readonly number[] = [SHT_NULL, SHT_STRTAB, SHT_SYMTAB, SHT_SYMTAB_SHNDX, SHT_GROUP];
 
 /** A relocatable file as the program that `writeObject` would make it from. */
 export function readProgram(elf: ElfFile): Program {
