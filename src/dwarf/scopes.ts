@@ -2,34 +2,10 @@
 
 import { MAX_ORIGIN_STEPS } from '../base/limits.ts';
 import { countUpTo } from '../base/search.ts';
+import { RangeMap } from './range-map.ts';
 import { ATTRIBUTE, type DebugEntry, type Unit } from './units.ts';
 
 const FUNCTION_TAGS = [0x1d, 0x2e];
-
-/** Ranges of addresses with a value each. A range that is added inside another takes that part of it over. */
-class RangeMap<Item> {
-  readonly #starts: number[] = [];
-  readonly #ranges: { end: number; item: Item }[] = [];
-
-  add(start: number, end: number, item: Item): void {
-    if (start >= end) return;
-    const outer = this.#ranges[countUpTo(this.#starts, start) - 1];
-    if (outer && end < outer.end) this.#put(end, outer.end, outer.item);
-    this.#put(start, end, item);
-  }
-
-  at(address: number): Item | undefined {
-    const range = this.#ranges[countUpTo(this.#starts, address) - 1];
-    return range && address < range.end ? range.item : undefined;
-  }
-
-  #put(start: number, end: number, item: Item): void {
-    const after = countUpTo(this.#starts, start);
-    const replaced = this.#starts[after - 1] === start ? 1 : 0;
-    this.#starts.splice(after - replaced, replaced, start);
-    this.#ranges.splice(after - replaced, replaced, { end, item });
-  }
-}
 
 export class Scopes {
   readonly #units: readonly Unit[];
