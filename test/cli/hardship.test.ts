@@ -82,6 +82,13 @@ describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
     expect(contents()).toEqual([['old', readFileSync(join(scratch, 'large.hipfb'), 'latin1')]]);
   });
 
+  it('a signal leaves nothing beside the file that objdump takes apart', () => {
+    mkdirSync(join(scratch, 'beside'));
+    const file = save('beside/large', buildBundle({ [hipId('gfx908')]: LARGE }));
+    expect(signalled(`objdump --offloading ${file}`, 'SIGTERM', 'writeSync').signal).toBe('SIGTERM');
+    expect(readdirSync(join(scratch, 'beside'))).toEqual(['large']);
+  });
+
   it('a signal between two files stops before the second', () => {
     const pair = save('pair', buildBundle({ [hipId('gfx906')]: LARGE, [hipId('gfx908')]: LARGE }));
     expect(signalled(`extract ${pair} -o between`, 'SIGINT', 'renameSync').signal).toBe('SIGINT');
