@@ -2,7 +2,8 @@
 import { DOT, TAB } from '../lexer/tokens.ts';
 import type { Frame } from './reader.ts';
 
-const FIRST_SLOT_BITS = 14;
+/** Small, so that growing has run before `keep` is optimized. */
+const FIRST_SLOT_BITS = 8;
 const POOL_BITS = 22;
 const POOL_WORDS = 1 << POOL_BITS;
 /** An entry takes about 14 words, so at most half of the slots are in use. */

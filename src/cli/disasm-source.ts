@@ -9,6 +9,7 @@ import type { Options } from './flags.ts';
 import { openInput, readInput } from './input.ts';
 import { EXIT, type ExitStatus } from './messages.ts';
 import { readMode, requiredTarget, type TARGET_FLAGS } from './target-flags.ts';
+import { shortenWarmUp } from './warm-up.ts';
 
 type SourceOptions = Options<typeof TARGET_FLAGS> & {
   readonly raw?: boolean;
@@ -22,6 +23,7 @@ export async function disassembleToSource(path: string, options: SourceOptions, 
   if (options.json) throw new UsageError('--source and --json exclude each other');
   if (raw && kernel !== undefined) throw new UsageError('bare machine code has no kernels for --kernel to select');
   const mode = readMode(options);
+  shortenWarmUp();
   if (raw) {
     const { processor } = requiredTarget(options);
     writeRawSource(output, (await readInput(path)).bytes, processor, mode);

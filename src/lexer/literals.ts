@@ -29,6 +29,7 @@ export function withoutEscapes(raw: Uint8Array): Uint8Array {
 
 /** The token for some text in lower case; undefined if it is no number. */
 export function numberOf(text: string): { kind: number; value: Integer } | undefined {
+  if (/^\d+\.\d+$/.test(text)) return { kind: FLOAT, value: Number(text) };
   if (/^(0x[\da-f]{1,12}|[1-9]\d{0,14})$/.test(text)) return { kind: INTEGER, value: Number(text) };
   const integer = /^(0x[\da-f]{1,64}|0b[01]{1,256}|0[0-7]{0,64}|[1-9]\d{0,63})u?l?l?$/.exec(text)?.[1];
   if (integer) {

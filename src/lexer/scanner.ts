@@ -234,9 +234,10 @@ export class Scanner implements Tokens {
       if (digit >= base || digit < 0) isPlain = false;
       value = (Math.imul(value, base) + digit) | 0;
     }
-    if (!isPlain || i === firstDigit || i - firstDigit > 8) return this.readRareNumber(token, start, end, hex);
+    if (!isPlain || i === firstDigit || i - firstDigit > 8 || value < 0)
+      return this.readRareNumber(token, start, end, hex);
     this.kinds[token] = INTEGER;
-    this.numbers[token] = value >>> 0;
+    this.numbers[token] = value;
     return i;
   }
 

@@ -1,7 +1,8 @@
 // A word's hash is `(hash * HASH_FACTOR + byte) & HASH_MASK` over its bytes, which never leaves V8's small integers.
 export const HASH_FACTOR = 127;
 export const HASH_MASK = 0xffffff;
-const FIRST_SLOT_BITS = 11;
+/** The table starts small: optimized code is thrown away when it meets a branch, such as growing, that has never run. */
+const FIRST_SLOT_BITS = 7;
 
 const decoder = new TextDecoder();
 const SHORT_TEXT = 48;
@@ -52,7 +53,7 @@ export class WordTable {
   /** By id: each word's hash, and where its bytes start. */
   private readonly hashes: number[] = [];
   private readonly starts: number[] = [0];
-  private bytes = new Uint8Array(1 << 14);
+  private bytes = new Uint8Array(512);
 
   of(bytes: Uint8Array): Word {
     let hash = 0;

@@ -116,6 +116,7 @@ export class LiteralOperand extends Operand {
 /** A number in a field. It is `signed`, `unsigned`, or by default either; one that is `optional` is 0 if left out. */
 export class Immediate extends Operand {
   protected readonly bits: number = fieldWidth(this.field);
+  private readonly isOptional: boolean = this.has('optional');
   private readonly min: number = this.has('unsigned') ? 0 : -(2 ** (this.bits - 1));
   private readonly max: number = 2 ** (this.has('signed') ? this.bits - 1 : this.bits) - 1;
 
@@ -126,7 +127,7 @@ export class Immediate extends Operand {
   }
 
   override parse(line: Line, draft: Draft): boolean {
-    if (this.has('optional') && (line.kind() === END || line.atKeyword())) return true;
+    if (this.isOptional && (line.kind() === END || line.atKeyword())) return true;
     return this.store(draft, parseRange(line, this.spec.role, this.min, this.max));
   }
 }

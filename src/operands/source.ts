@@ -27,6 +27,16 @@ const SPECIAL_FIELDS = ['explicit', 'acc', 'opposite', 'enable'];
 /** The codes below this are numbered SGPRs on every processor. */
 const COMMON_SGPRS = 102;
 
+type OtherFields = Readonly<
+  Record<'enable' | 'scalar' | 'explicit' | 'half' | 'acc' | 'opposite' | 'upper' | 'neg' | 'abs', Field | undefined>
+>;
+
+/** In one layout for all operands, which is much quicker to read than the many of their descriptions. */
+function otherFields({ fields }: PartSpec): OtherFields {
+  const { enable, scalar, explicit, half, acc, opposite, upper, neg, abs } = fields;
+  return { enable, scalar, explicit, half, acc, opposite, upper, neg, abs };
+}
+
 const parsed = new SourceText();
 
 export function registerCount(count: number): string {
@@ -39,7 +49,7 @@ export class Source extends SourceBits {
   /** The one register that it can be, if there is only one. */
   private readonly only: number | undefined;
   private readonly quiet: boolean = this.has('quiet');
-  private readonly enable: Field | undefined = this.spec.fields.enable;
+  private readonly others: OtherFields = otherFields(this.spec);
   /** The codes below these need nothing but their own field. */
   private readonly plainVectorEnd: number;
   private readonly plainScalarEnd: number;
@@ -69,7 +79,8 @@ export class Source extends SourceBits {
 
   private parseAny(line: Line, draft: Draft): boolean {
     const token = line.at;
-    const { quiet, enable } = this;
+    const { quiet } = this;
+    const { enable } = this.others;
     const { registers } = this.dialect;
     if (quiet ? !registers.startsAt(line, token) : line.word() === 'off' && this.mayBeOff()) {
       if (!quiet) line.at++;
@@ -89,7 +100,7 @@ export class Source extends SourceBits {
   }
 
   protected mayBeOff(): boolean {
-    return this.off >= 0 || this.spec.fields.enable !== undefined;
+    return this.off >= 0 || this.others.enable !== undefined;
   }
 
   /** Why this many registers will not do. */
@@ -118,7 +129,7 @@ export class Source extends SourceBits {
   private setModifiers(draft: Draft): string | undefined {
     if (parsed.sext) return this.sextField && draft.set(this.sextField, 1) ? undefined : 'takes no sext()';
     if (!parsed.neg && !parsed.abs) return undefined;
-    const { neg, abs } = this.spec.fields;
+    const { neg, abs } = this.others;
     if (!neg && !parsed.register && this.has('folds') && this.type.float) return undefined;
     if (!this.takesFloatModifiers || !neg) return 'takes no neg or abs modifier';
     if (parsed.abs && !abs) return 'takes no abs modifier';
@@ -156,7 +167,7 @@ export class Source extends SourceBits {
       const when = this.type.bits === 16 ? ', unless all 16-bit operands are, and halves are on (real-true16)' : '';
       return `cannot be half a register${when}`;
     }
-    const fields = this.spec.fields;
+    const fields = this.others;
     if (code < VGPR) {
       if (fields.explicit && code === this.dialect.registers.vcc) return undefined;
       if (fields.explicit) draft.set(fields.explicit, 1);
@@ -180,14 +191,14 @@ export class Source extends SourceBits {
     const constants = parsed.float ? this.floats : this.constants;
     if (!this.accepts('i') && !this.accepts('l')) return this.refuseClass('i');
     if (!constants.encode(parsed)) return `is ${this.spec.type ?? 'b32'}, and cannot hold this number`;
-    const takesSymbol = constants.bits === 64 ? this.spec.fields.upper : this.type.elementBits !== 16;
+    const takesSymbol = constants.bits === 64 ? this.others.upper : this.type.elementBits !== 16;
     if (parsed.pending && !takesSymbol) return `is ${this.spec.type}, and needs a value that is known here`;
     const forced = parsed.forcedLiteral || parsed.pending !== undefined || !this.accepts('i');
     const code = forced ? LITERAL : constants.code;
     draft.note(code, 1);
     if (code !== LITERAL) return this.setScalar(draft, code);
     if (!this.accepts('l')) return this.refuseClass('l');
-    const wide = this.spec.fields.upper !== undefined && constants.bits === 64 && this.wantsTwoWords(constants);
+    const wide = this.others.upper !== undefined && constants.bits === 64 && this.wantsTwoWords(constants);
     if (!wide && (constants.literal === undefined || (parsed.wide && constants.bits === 64))) {
       return 'cannot have this number as a literal in this encoding';
     }
@@ -204,7 +215,7 @@ export class Source extends SourceBits {
   }
 
   private setScalar(draft: Draft, code: number): undefined {
-    if (this.spec.fields.scalar) draft.set(this.spec.fields.scalar, 1);
+    if (this.others.scalar) draft.set(this.others.scalar, 1);
     draft.set(this.field, code >> this.shift);
     return undefined;
   }

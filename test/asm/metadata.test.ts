@@ -16,6 +16,7 @@ amdhsa.kernels:
       - 0
     .name:           1
 amdhsa.printf:   []
+amdhsa.target:   "gfx90a:xnack-"
 ...
 `.split('\n');
 
@@ -34,6 +35,9 @@ const PIECES = [
   '-',
   '[]',
   '~',
+  '*',
+  ' *',
+  '\\',
   '1.5',
   'a',
   '\n',

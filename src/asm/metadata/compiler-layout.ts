@@ -1,7 +1,8 @@
 // HSA metadata as compilers lay it out. It has thousands of lines but few that differ, and each of those is read once.
 import { Mapping, type Node, scalarOf, TEXT_KEYS } from './tree.ts';
 
-const ROW = /^( {0,40})(- )?(?:(\.?[a-z][\w.]*):(?: +|$))?(?:(\w[\w.+-]*(?: \w+)*)|'([ -&(-~]*)'|(\[\]))?$/;
+const ROW =
+  /^( {0,40})(- )?(?:(\.?[a-z][\w.]*):(?: +|$))?(?:(\w[\w.+*$-]*(?: [\w*]+)*)|'([ -&(-~]*)'|"([ !#-[\]-~]*)"|(\[\]))?$/;
 
 /** `- key: value`, or some of that. */
 interface Row {
@@ -12,8 +13,8 @@ interface Row {
 }
 
 function rowOf(line: string): Row | undefined {
-  const [whole, blanks, dash, key, plain, quoted, emptyList] = ROW.exec(line) ?? [];
-  const text = plain ?? quoted;
+  const [whole, blanks, dash, key, plain, singleQuoted, doubleQuoted, emptyList] = ROW.exec(line) ?? [];
+  const text = plain ?? singleQuoted ?? doubleQuoted;
   if (!whole || (!key && !(dash && text !== undefined))) return undefined;
   const value = text === undefined ? emptyList && [] : TEXT_KEYS.includes(key) ? text : scalarOf(text, '');
   return { indent: blanks.length, isItem: dash !== undefined, key: key && scalarOf(key, ''), value };
