@@ -3,7 +3,9 @@ import { checkAssembly, type LineReader, lineReader } from '../../analysis/check
 import { checkBareCode, checkObject } from '../../analysis/check/check-object.ts';
 import { type Finding, RULES } from '../../analysis/check/finding.ts';
 import { hazardNames } from '../../analysis/check/hazard-rules.ts';
+import { loadZstd } from '../../api/zstd.ts';
 import { InputError, UsageError } from '../../base/errors.ts';
+import { prepareDebugSections } from '../../dwarf/compression.ts';
 import { STDERR, writeText } from '../../node/stdio.ts';
 import { type Selector, selectorFor } from '../../object/select-names.ts';
 import { CODE_FLAGS } from '../code-flags.ts';
@@ -108,8 +110,10 @@ async function findAll(
     reporterFor(source.name, lineOf)(checkAssembly(assembly, lineOf, { ...mode, select }));
   } else {
     const report = reporterFor(source.name);
-    await forEachCodeObject(source, { mcpu, decodes: true }, (entry) => {
-      for (const findings of checkObject(entry.open(), { ...mode, select, index: entry.index })) report(findings);
+    await forEachCodeObject(source, { mcpu, decodes: true }, async (entry) => {
+      const object = entry.open();
+      await prepareDebugSections(object.elf, loadZstd);
+      for (const findings of checkObject(object, { ...mode, select, index: entry.index })) report(findings);
     });
   }
   if (!matched) throw new InputError(`${source.name}: no kernel or function matches '${kernel}'`);
