@@ -7,7 +7,7 @@ import { parseMcpu } from '../../src/model/target-id.ts';
 import { Encoder } from '../../src/syntax/encoder.ts';
 import { textOfWords } from '../../src/syntax/problems.ts';
 import { compileTables } from '../isa/compile.ts';
-import { knownDifference } from './known-differences.ts';
+import { type Difference, knownDifference } from './known-differences.ts';
 import { llvmAssemble, llvmDisassemble } from './oracle.ts';
 import { Samples } from './samples.ts';
 
@@ -27,10 +27,12 @@ const hexOf = (words: Words): string => Buffer.from(words.slice().buffer).toStri
 /** What is left of a text without its particular numbers and mnemonic. */
 const outline = (text: string): string => text.replace(/0x[\da-f]+|\b[sva]?\d+|\b[sv]_\w+/g, '#');
 
-function note(kind: string, example: string): void {
-  const listed = knownDifference(kind, example);
+/** Differences that are not listed are grouped by `detail`. */
+function note(difference: Difference, detail: string | undefined, words = ''): void {
+  const listed = knownDifference(difference);
   if (!listed) process.exitCode = 1;
-  const name = listed ? `listed: ${listed}` : kind;
+  const name = listed ? `listed: ${listed}` : `${difference.way}: ${detail}`;
+  const example = [difference.line, difference.answer, words].filter(Boolean).join('\n    ');
   const known = kinds.get(name) ?? { count: 0, example };
   known.count++;
   kinds.set(name, known);
@@ -55,8 +57,8 @@ function compareTexts(all: readonly { words: Words; text: string }[]): void {
   totals.disassembled += exact.length;
   for (const [i, { words, text }] of exact.entries()) {
     if (texts[i] === text) continue;
-    const kind = `${texts[i] ? 'another text' : 'LLVM cannot disassemble'}: ${encodingOf(words)}`;
-    note(kind, `${hexOf(words)}: ${text}${texts[i] ? `\n      LLVM: ${texts[i]}` : ''}`);
+    const way = texts[i] ? 'another text' : 'LLVM cannot disassemble';
+    note({ way, line: text, answer: texts[i] ?? '' }, encodingOf(words), hexOf(words));
   }
 }
 
@@ -67,9 +69,10 @@ function compareBytes(lines: readonly string[]): void {
     // LLVM takes any unknown word for a symbol, and leaves a fixup for it.
     if (ours === theirs.hex || /[^\da-f]/.test(theirs.hex ?? '')) continue;
     if (!ours && /is neither a number|has no value/.test(encoder.error.message)) continue;
-    if (!ours) note(`only LLVM accepts: ${outline(encoder.error.message)}`, lines[i]);
-    else if (!theirs.hex) note(`only LLVM refuses: ${theirs.text}: ${encodingOf(encoder.words)}`, lines[i]);
-    else note(`other bytes: ${encodingOf(encoder.words)}`, `${lines[i]}\n      ${ours}, LLVM: ${theirs.hex}`);
+    const [line, { message }, encoding] = [lines[i], encoder.error, encodingOf(encoder.words)];
+    if (!ours) note({ way: 'only LLVM accepts', line, answer: message }, outline(message));
+    else if (!theirs.hex) note({ way: 'only LLVM refuses', line, answer: theirs.text }, `${theirs.text}: ${encoding}`);
+    else note({ way: 'other bytes', line, answer: `${ours}, LLVM: ${theirs.hex}` }, encoding);
   }
 }
 
