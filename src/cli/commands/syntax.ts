@@ -1,11 +1,11 @@
-import { mkdirSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { UsageError } from '../../base/errors.ts';
 import { distinct } from '../../base/group.ts';
 import { utf8Bytes } from '../../base/output.ts';
 import { PROCESSORS, type Processor } from '../../model/processors.ts';
 import { parseMcpu } from '../../model/target-id.ts';
-import { saveFile } from '../../node/save-file.ts';
+import { windowsDevice } from '../../node/devices.ts';
+import { makeFolder, saveFile } from '../../node/save-file.ts';
 import { holdingSignals } from '../../node/signals.ts';
 import { FORMATS, type Format } from '../../reference/document.ts';
 import { parseFormat } from '../../reference/render.ts';
@@ -63,8 +63,8 @@ to its meaning. With -o and a name that has no extension, it writes a folder wit
       return `[${rowsSince(...machines).map((row) => `\n${JSON.stringify(row.syntax)}`)}\n]\n`;
     };
 
-    if (path !== undefined && extname(path) === '' && !path.startsWith('/dev/')) {
-      mkdirSync(path, { recursive: true });
+    if (path !== undefined && meansFolder(path)) {
+      makeFolder(path);
       const save = (name: string, text: string): Promise<void> =>
         saveFile(join(path, name + EXTENSIONS[format]), utf8Bytes(text));
       await holdingSignals(async () => {
@@ -78,6 +78,12 @@ to its meaning. With -o and a name that has no extension, it writes a folder wit
     return EXIT.fine;
   },
 });
+
+/** A device has no extension either. */
+function meansFolder(path: string): boolean {
+  const isDevice = process.platform === 'win32' ? windowsDevice(path) !== undefined : path.startsWith('/dev/');
+  return extname(path) === '' && !isDevice;
+}
 
 function indexOf(processors: readonly Processor[], format: string): string | undefined {
   const lines = (line: (name: string) => string): string => processors.map(({ name }) => `${line(name)}\n`).join('');
