@@ -23,12 +23,14 @@ function align(search: CommonSubsequence, a: Int32Array, b: Int32Array): Int32Ar
   let budget = MAX_COMPARISONS_PER_INSTRUCTION * (a.length + b.length);
 
   function alignPart(aStart: number, bStart: number, length: number): void {
+    const aPart = a.subarray(aStart, aStart + length);
+    const bPart = b.subarray(bStart, bStart + length);
     search(
-      Math.min(length, a.length - aStart),
-      Math.min(length, b.length - bStart),
+      aPart.length,
+      bPart.length,
       (aIndex, bIndex) => {
         if (budget-- < 0) throw TOO_LONG;
-        return a[aStart + aIndex] === b[bStart + bIndex];
+        return aPart[aIndex] === bPart[bIndex];
       },
       (count, aIndex, bIndex) => {
         for (let step = 0; step < count; step++) partners[aStart + aIndex + step] = bStart + bIndex + step;
