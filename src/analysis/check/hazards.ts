@@ -131,10 +131,9 @@ class HazardAnalysis implements Analysis {
       const secondUse = this.match(second, index, firstUse);
       const first = entries[at + INDEX];
       const age = entries[at + AGE] % TALLY;
-      if (
-        secondUse === NO_MATCH ? !(leaves && rule.atCalls) : !this.related(rule, first, firstUse, index, secondUse, age)
-      )
-        continue;
+      const isHit =
+        secondUse === NO_MATCH ? leaves && rule.atCalls : this.related(rule, first, firstUse, index, secondUse, age);
+      if (!isHit) continue;
       const severity = secondUse === NO_MATCH ? 'warning' : (this.severities[kind & RULE_MASK] as Severity);
       const waits = kind >> WAITS_SHIFT;
       this.hits.push({

@@ -40,7 +40,7 @@ export class History {
    */
   readonly handedOver = new Map<number, RegisterSet>();
   /** The registers that may hold a value. */
-  readonly filled: Fact;
+  private readonly filled: Fact;
   /** Followed only in code that hands any over. */
   private readonly unread: Fact | undefined;
   /** The scalar registers that may lack a lane. */
@@ -70,6 +70,11 @@ export class History {
       this.send(blocks.next[order[rank]], work);
       this.send(blocks.taken[order[rank]], work);
     }
+  }
+
+  /** Makes `set` the registers that may hold a value when a block starts. */
+  copyFilled(set: RegisterSet, block: number): void {
+    this.filled.before.copyTo(set, block);
   }
 
   private start(block: number, isKernel: boolean): void {

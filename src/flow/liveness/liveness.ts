@@ -111,7 +111,7 @@ export class Liveness {
     const { ids } = code;
     const { uses, useStarts, flags } = code.operations;
     const { steps } = this.steps;
-    this.history.filled.before.copyTo(this.filled, block);
+    this.history.copyFilled(this.filled, block);
     let logged = 0;
     for (let index = starts[block], end = starts[block + 1]; index < end; index++) {
       const id = ids[index];

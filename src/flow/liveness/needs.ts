@@ -76,12 +76,12 @@ export class Needs {
       if ((use & WRITTEN) === 0) continue;
       if (firstOf(use) < FIRST_VGPR) {
         if (!move && firstOf(use) < SCC) this.undoMaskWrite(use, step.isVector);
-      } else if (flags[id] & INDIRECT) continue;
-      else {
+        removeUse(ofWave, use);
+      } else if ((flags[id] & INDIRECT) === 0) {
+        removeUse(ofWave, use);
         removeUse(ofActive, use);
         if (hasAllLanes) this.parked = this.parked.withoutRegisters(use);
       }
-      removeUse(ofWave, use);
     }
     for (let at = start; at < end; at++) {
       const use = uses[at];
