@@ -1,7 +1,6 @@
 // Metadata from YAML to MessagePack, with the types and the order of keys that LLVM gives it.
 import { YAMLException } from 'js-yaml';
 import { REQUIRED_KEYS } from '../../object/metadata-keys.ts';
-import { readCompilerLayout } from './compiler-layout.ts';
 import { pack } from './message-pack.ts';
 import { Mapping, MetadataFault, type Node } from './tree.ts';
 import { readYaml, withStrictIndentation } from './yaml.ts';
@@ -17,7 +16,7 @@ function verify(node: Node, role: string, position: number): void {
 }
 
 function packYaml(yaml: string, isHsa: boolean): Uint8Array {
-  const root = (isHsa && readCompilerLayout(yaml)) || readYaml(yaml, isHsa);
+  const root = readYaml(yaml, isHsa);
   if (isHsa) verify(root, '', 0);
   return pack(root);
 }
