@@ -156,9 +156,8 @@ export class Source extends SourceBits {
     const alignment = this.dialect.registers.alignment(code, count);
     if (code % alignment && !this.has('unaligned'))
       return `must start at a register whose number is a multiple of ${alignment}`;
-    const isComputed = (kind === 's' || kind === 'c') && code >= FIRST_CONSTANT;
-    const needsRegister = this.bits < 8 || this.shift > 0 || this.has('stored');
-    if ((isComputed && needsRegister) || this.excluded.includes(code) || (code === this.off && code !== nothing)) {
+    const tooLarge = (kind === 's' || kind === 'c') && code >= FIRST_CONSTANT && (this.bits < 8 || this.shift > 0);
+    if (tooLarge || this.excluded.includes(code) || (code === this.off && code !== nothing)) {
       return `cannot be ${this.dialect.registers.name(code, count)}`;
     }
     if (this.only !== undefined && code !== this.only) return `can be no register but ${this.spec.options.only}`;

@@ -174,7 +174,7 @@ describe('refusals', () => {
     ['gfx1030', 'v_fma_f32 v9, s7, s3, ^s5', "constant bus's limit of 2"],
     ['gfx900', 'image_atomic_swap ^v[4:7], v9, s[12:19] dmask:0xf', 'dmask must be 1 or 3'],
     ['gfx900', 'v_readlane_b32 ^src_shared_limit, v7, 3', 'cannot be src_shared_limit'],
-    ['gfx1200', 'v_s_log_f16 ^src_scc, s7', 'cannot be src_scc'],
+    ['gfx1200', 'v_s_log_f16 ^src_private_base, s7', 'cannot be src_private_base'],
     ['gfx900', 's_add_u32 s9, 0x1234, ^0x4321', 'second literal'],
     ['gfx900', 'v_fma_f32 v9, ^0x1234, v7, v3', 'cannot be a literal'],
     ['gfx900', 's_mov_b64 ^s[5:6], 0', 'multiple of 2'],
