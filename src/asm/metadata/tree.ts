@@ -29,6 +29,8 @@ export class MetadataFault extends Error {
   }
 }
 
+/** Most values, which need no BigInt. */
+const SMALL_DECIMAL = /^(?:0|[1-9]\d{0,8})$/;
 const INTEGER = /^(-?)(0x[\da-f]+|0b[01]+|0o[0-7]+|0[0-7]*|[1-9]\d*)$/i;
 const FLOAT = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Keys whose value is text whatever it looks like: a kernel may well be named `true`. */
@@ -38,6 +40,7 @@ export const TEXT_KEYS: readonly Node[] = ['.name', '.symbol', '.type_name', '.l
 export function scalarOf(text: string, tag: string): Scalar {
   if (tag === '!str' || text[0] === '_' || /^\.[a-z]/.test(text)) return text;
   if (tag === '!nil') return null;
+  if (tag === '' && SMALL_DECIMAL.test(text)) return Number(text);
   const [, sign, digits] = (tag !== '!float' && INTEGER.exec(text)) || [];
   if (digits) {
     const value = (sign ? -1n : 1n) * BigInt(digits.replace(/^0(?=\d)/, '0o'));

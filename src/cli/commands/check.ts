@@ -18,7 +18,7 @@ import { JsonArray } from '../json.ts';
 import { EXIT } from '../messages.ts';
 import { openCode } from '../open-code.ts';
 import { requiredMachine, requiredTarget } from '../target-flags.ts';
-import { shortenWarmUp } from '../warm-up.ts';
+import { optimizeOnlyHotCode, shortenWarmUp } from '../warm-up.ts';
 
 const FLAGS = {
   ...CODE_FLAGS,
@@ -53,6 +53,7 @@ It exits with 1 if there is an error. In source, the comment "; gfxisa-ignore RU
     const isWanted = ({ rule, hazard = '', severity }: Finding): boolean =>
       !ignored.has(rule) && !ignored.has(hazard) && !(options.quiet && severity === 'warning');
     shortenWarmUp();
+    optimizeOnlyHotCode();
     const json = options.json && new JsonArray(output);
     const counts = { error: 0, warning: 0 };
     await findAll(onlyFile(operands), options, (name, lineOf) => {

@@ -15,6 +15,7 @@ import { openInput } from '../input.ts';
 import { EXIT, type ExitStatus, warn } from '../messages.ts';
 import { saveEntries } from '../save-entries.ts';
 import { checkTriple, llvmMode, readMode, TARGET_FLAGS } from '../target-flags.ts';
+import { optimizeOnlyHotCode } from '../warm-up.ts';
 
 const FLAGS = {
   disassemble: { short: 'd', help: 'List the code' },
@@ -71,6 +72,7 @@ export async function dump(
   if (!showsObjects && !flags.offloading) throw new UsageError('say what to show: -d, -h, -r, -t or --offloading');
   if (paths.length === 0) throw new UsageError('a file is needed, or - for standard input');
 
+  if (listsCode) optimizeOnlyHotCode();
   const unseenSections = new Set(options.sections);
   for (const path of paths) {
     const source = await openInput(path);
