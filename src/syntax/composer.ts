@@ -19,7 +19,7 @@ const LAST_STEP = 1 << 31;
 
 // A slot is a piece's key with its text's length above it, the three masked words, and 16 bytes of text.
 const SLOT_INTS = 8;
-const SLOT_BITS = 16;
+const SLOT_BITS = 15;
 const SLOT_TEXT_BYTES = 16;
 const LENGTH_SHIFT = 22;
 const KEY_MASK = (1 << LENGTH_SHIFT) - 1;

@@ -5,7 +5,7 @@ export { MAX_TEXT_BYTES } from './composer.ts';
 
 // A slot is a head (four bytes: reach, size, length of the text, start of a branch's operand), three words and a text.
 const SLOT_DOUBLES = 10;
-const SLOT_BITS = 14;
+const SLOT_BITS = 13;
 const KEPT_TEXT_BYTES = 64;
 const KEPT_WORD_BYTES = 12;
 

@@ -17,6 +17,9 @@ import { saveEntries } from '../save-entries.ts';
 import { checkTriple, llvmMode, readMode, TARGET_FLAGS } from '../target-flags.ts';
 import { optimizeOnlyHotCode } from '../warm-up.ts';
 
+/** A file of this size is listed before any code is optimized. */
+const SMALL_FILE_BYTES = 1 << 16;
+
 const FLAGS = {
   disassemble: { short: 'd', help: 'List the code' },
   'disassemble-all': { short: 'D', help: 'List every section as code, and kernel descriptors as directives' },
@@ -72,10 +75,10 @@ export async function dump(
   if (!showsObjects && !flags.offloading) throw new UsageError('say what to show: -d, -h, -r, -t or --offloading');
   if (paths.length === 0) throw new UsageError('a file is needed, or - for standard input');
 
-  if (listsCode) optimizeOnlyHotCode();
   const unseenSections = new Set(options.sections);
   for (const path of paths) {
     const source = await openInput(path);
+    if (listsCode && source.size > SMALL_FILE_BYTES) optimizeOnlyHotCode();
     const found = new Set<string>();
     if (flags.offloading) await extractBeside(source, flags.mcpu, output);
     if (showsObjects) {
