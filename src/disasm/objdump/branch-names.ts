@@ -8,7 +8,8 @@ import { writeHex } from '../hex.ts';
 import type { BranchNames } from '../lines.ts';
 import { type Mark, marksIn, type Rename } from '../marks.ts';
 
-const [SPACE, OPENING, CLOSING] = utf8Bytes(' <>');
+const OPENING = utf8Bytes(' <');
+const [CLOSING] = utf8Bytes('>');
 const PLUS_HEX = utf8Bytes('+0x');
 
 /** LLVM's addresses are unsigned, so one below zero sorts above all others. */
@@ -30,6 +31,10 @@ class MarkIndex {
     const count = countUpTo(this.#addresses, address);
     return count > 0 ? this.#marks[count - 1] : undefined;
   }
+
+  addressAbove(address: number): number {
+    return this.#marks[countUpTo(this.#addresses, address)]?.address ?? Number.POSITIVE_INFINITY;
+  }
 }
 
 /** As llvm-objdump: a symbol with no type becomes the operand, and other targets get `<symbol+0x…>`. */
@@ -40,6 +45,10 @@ export class SymbolNames implements BranchNames {
   readonly #own: MarkIndex;
   readonly #labels = new Map<number, Mark>();
   readonly #others = new Map<Section | undefined, MarkIndex>();
+  /** Most jumps stay in one function: its addresses, and how a remark on them starts. */
+  #nearStart = 0;
+  #nearEnd = 0;
+  #nearRemark: Uint8Array = OPENING;
 
   constructor(object: CodeObject, section: Section, marks: readonly Mark[], rename: Rename | undefined) {
     this.#rename = rename;
@@ -59,17 +68,34 @@ export class SymbolNames implements BranchNames {
 
   writeRemark(target: number, output: Output): void {
     const address = this.#section.address + target;
+    if (address > this.#nearStart && address < this.#nearEnd) {
+      output.append(this.#nearRemark);
+      writeHex(output, address - this.#nearStart);
+      output.byte(CLOSING);
+    } else {
+      this.#writeFarRemark(target, output);
+    }
+  }
+
+  #writeFarRemark(target: number, output: Output): void {
+    const address = this.#section.address + target;
     const isInside = target >= 0 && target < this.#section.size;
     const mark = isInside ? this.#own.below(address) : this.#nearestOutside(unsignedOrder(address));
     if (!mark) return;
-    output.byte(SPACE);
-    output.byte(OPENING);
-    output.append(mark.shown(this.#rename));
+    const name = mark.shown(this.#rename);
+    const remark = new Uint8Array(OPENING.length + name.length + PLUS_HEX.length);
+    remark.set(OPENING);
+    remark.set(name, OPENING.length);
+    remark.set(PLUS_HEX, OPENING.length + name.length);
     const distance = address - mark.address;
-    if (distance !== 0) for (const byte of PLUS_HEX) output.byte(byte);
+    output.append(distance === 0 ? remark.subarray(0, -PLUS_HEX.length) : remark);
     if (distance > 0) writeHex(output, distance);
     else if (distance < 0) output.text(hexDigits(BigInt.asUintN(64, BigInt(distance))));
     output.byte(CLOSING);
+    if (!isInside) return;
+    this.#nearStart = mark.address;
+    this.#nearEnd = Math.min(this.#own.addressAbove(address), this.#section.address + this.#section.size);
+    this.#nearRemark = remark;
   }
 
   /** In a linked object the target may be in another section. Symbols of no section are the last resort. */
