@@ -10,6 +10,7 @@ const FOLDER = process.env.GFXISA_BENCH ?? join(tmpdir(), 'gfxisa-bench');
 const TOOLS = {
   '/usr/bin/llvm-objdump-22': 'llvm-22',
   '/usr/bin/clang-offload-bundler-22': 'clang-tools-22',
+  '/usr/bin/clang-22': 'clang-22',
   '/usr/bin/chromium': 'chromium',
   '/usr/bin/time': 'time',
 };
@@ -81,6 +82,14 @@ export function libclc(target: string, type: 'o' | 's'): string {
     const bitcode = packagedFile('libclc-22', /^amdgcn-amd-amdhsa\.bc$/);
     const format = `-filetype=${type === 'o' ? 'obj' : 'asm'}`;
     run(['llc-22', '-mtriple=amdgcn-amd-amdhsa', `-mcpu=${target}`, format, bitcode, '-o', path]);
+  });
+}
+
+/** The compiler's assembly text for 300 small kernels. */
+export function smallKernels(target: string): string {
+  return made(`small-kernels-${target}.s`, (path) => {
+    const flags = ['--target=amdgcn-amd-amdhsa', `-mcpu=${target}`, '-nogpulib', '-O2', '-S'];
+    run(['clang-22', ...flags, `${import.meta.dirname}/small-kernels.cl`, '-o', path]);
   });
 }
 

@@ -9,6 +9,7 @@ import {
   mcInput,
   objectsOf,
   scratch,
+  smallKernels,
   smallObject,
   smallSource,
   specification,
@@ -61,6 +62,11 @@ function records(file: string, ...fields: string[]): Contest {
   return { ours: libraryCall('records', file, ...fields), theirs: llvmObjdump(file), rounds: 3 };
 }
 
+function diff(...targets: string[]): Contest {
+  const builds = targets.map(largeObject);
+  return { ours: gfxisa('diff', ...builds), theirs: llvmObjdump(...builds), rounds: 3 };
+}
+
 function startUp(...args: string[]): Contest {
   return { ours: gfxisa(...args), theirs: [process.execPath, '-e', '0'], beside: 'bare Node', rounds: 15 };
 }
@@ -92,6 +98,7 @@ export const ROWS: Readonly<Record<string, readonly [readonly string[], (target:
   'disasm --json': [ONE, (target) => onFile('disasm', largeObject(target), '--json')],
   'disasm --source': [TWO, (target) => onFile('disasm', largeObject(target), '--source')],
   'disasm --live': [ONE, (target) => onFile('disasm', largeObject(target), '--live')],
+  'disasm --cfg': [ONE, (target) => onFile('disasm', largeObject(target), '--cfg')],
   'disasm --kernel, library': [
     ONE,
     (target) => ({
@@ -101,6 +108,7 @@ export const ROWS: Readonly<Record<string, readonly [readonly string[], (target:
     }),
   ],
   'asm, small': [TWO, (target) => ({ ...assembling(target, smallSource(target)), rounds: 5 })],
+  'asm, small kernels': [['gfx1200'], (target) => ({ ...assembling(target, smallKernels(target)), rounds: 5 })],
   'asm, plain lines': [TWO, (target) => assembling(target, mcInput(target, 'text'))],
   'asm, compiler output': [['gfx1100'], (target) => ({ ...assembling(target, libclc(target, 's')), rounds: 2 })],
   'asm, macros': [ONE, (target) => assembling(target, beside('macro-heavy.s'), 'TILES=1000')],
@@ -116,13 +124,8 @@ export const ROWS: Readonly<Record<string, readonly [readonly string[], (target:
   'check, small object': [ONE, (target) => onFile('check', smallObject(target), '--quiet')],
   'check, large object': [TWO, (target) => onFile('check', largeObject(target), '--quiet')],
   'check, libclc': [['gfx1200'], (target) => onFile('check', libclc(target, 'o'), '--quiet')],
-  diff: [
-    ['gfx90a'],
-    (target) => {
-      const builds = ['-', '+'].map((setting) => largeObject(`${target}:xnack${setting}`));
-      return { ours: gfxisa('diff', ...builds), theirs: llvmObjdump(...builds), rounds: 3 };
-    },
-  ],
+  'diff, similar builds': [['gfx90a'], (target) => diff(`${target}:xnack-`, `${target}:xnack+`)],
+  'diff, two processors': [ONE, (target) => diff('gfx803', target)],
   'records, text': [ONE, (target) => records(largeObject(target), 'text')],
   'records, reads and writes': [ONE, (target) => records(largeObject(target), 'reads', 'writes')],
 };
