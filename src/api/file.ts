@@ -1,6 +1,7 @@
 import { type KernelDetails, kernelDetails } from '../analysis/kernels/details.ts';
 import { type InstructionMix, instructionMix } from '../analysis/kernels/mix.ts';
 import { type KernelRow, kernelRowMaker, type Launch } from '../analysis/kernels/rows.ts';
+import { InputError } from '../base/errors.ts';
 import type { ByteSource } from '../base/source.ts';
 import type { Decompressors } from '../bundle/unpacker.ts';
 import type { Machine, Mode } from '../codec/machine.ts';
@@ -8,7 +9,9 @@ import { demangle } from '../demangle/demangle.ts';
 import { type FlowGraph, flowGraph, type Pressure, pressureOf } from '../disasm/flow-data.ts';
 import { instructionsOf, type ObjectPlace, placedInstructions } from '../disasm/records.ts';
 import { programsOf } from '../disasm/routines.ts';
+import { prepareDebugSections } from '../dwarf/compression.ts';
 import { LineTable, type SourceLine } from '../dwarf/line-table.ts';
+import { ElfFile } from '../elf/elf-file.ts';
 import { Blocks } from '../flow/blocks.ts';
 import type { DecodedCode } from '../flow/decoded.ts';
 import { decodeUnpadded } from '../flow/decoded.ts';
@@ -91,7 +94,7 @@ interface KernelReaders {
   metadataOf(kernel: Kernel): MetadataMap | undefined;
 }
 
-/** One code object of a file. Nothing of it is read until it is asked for. */
+/** One code object of a file. Only its headers are read until more is asked for. */
 export class GpuCodeObject {
   /** Its number among all the entries of the file. */
   readonly index: number;
@@ -210,6 +213,16 @@ export class GpuCodeObject {
   }
 }
 
+/** `sourceLine` and `check` cannot wait for zstd to start. */
+async function prepareSourceLines({ bytes }: Entry, { decompressors }: Platform): Promise<void> {
+  try {
+    await prepareDebugSections(new ElfFile(bytes), decompressors.zstd);
+  } catch (error) {
+    // A damaged object is an error when it is used, and does not keep the others from use.
+    if (!(error instanceof InputError)) throw error;
+  }
+}
+
 export async function openSource(source: ByteSource, options: OpenOptions, platform: Platform): Promise<GpuFile> {
   const { mcpu, ...mode } = options;
   const choice = mcpu === undefined ? undefined : parseMcpu(mcpu);
@@ -219,6 +232,7 @@ export async function openSource(source: ByteSource, options: OpenOptions, platf
     const { index, kind, target, targetName, bytes } = entry;
     if (kind === 'elf') {
       if (target) await platform.loadTable(target.processor);
+      await prepareSourceLines(entry, platform);
       codeObjects.push(new GpuCodeObject(entry, mode));
     } else {
       otherEntries.push({ index, target: targetName, kind, bytes: () => bytes.read() });

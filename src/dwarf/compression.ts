@@ -19,7 +19,7 @@ export const isCompressed = ({ flags }: Section): boolean => (flags & SHF_COMPRE
 export async function prepareDebugSections(elf: ElfFile, loadZstd: () => Promise<Decompress>): Promise<void> {
   const hasZstd = (section: Section): boolean =>
     isCompressed(section) && elf.bytes.peek(section.offset, 1)[0] === ELFCOMPRESS_ZSTD;
-  if (elf.sections.some(hasZstd)) unzstd ??= await loadZstd();
+  if (!unzstd && elf.hasSectionFlag(SHF_COMPRESSED) && elf.sections.some(hasZstd)) unzstd = await loadZstd();
 }
 
 export function unpack(stored: Slice, name: string): Uint8Array {
@@ -36,7 +36,7 @@ export function unpack(stored: Slice, name: string): Uint8Array {
 /** A linker writes a frame for each megabyte. */
 function unpackFrames(packed: Slice, size: number, name: string): Uint8Array {
   const decompress = unzstd;
-  if (!decompress) throw packed.fault(name, 0, 'the library does not unpack zstd here; disasm --lines does');
+  if (!decompress) throw packed.fault(name, 0, 'zstd has not been started');
   const pieces: Uint8Array[] = [];
   let left = size;
   for (let at = 0; left > 0; ) {

@@ -101,6 +101,15 @@ export class ElfFile {
     return segments;
   }
 
+  /** Whether any section has a flag. It is much quicker than reading the sections. */
+  hasSectionFlag(flag: number): boolean {
+    const table = this.#sectionTable();
+    for (let at = 0; table && at < table.byteLength; at += SECTION_HEADER_SIZE) {
+      if (table.getUint32(at + 8, true) & flag) return true;
+    }
+    return false;
+  }
+
   /** The bytes of a section; none for one that takes no room in the file. */
   contents(section: Section): Slice {
     const stored = isStored(section);
@@ -122,8 +131,8 @@ export class ElfFile {
     return this.contents(section).view(0, section.size, describeSection(section));
   }
 
-  headerOffset(section: Section): number {
-    return readU64(this.#header, 40) + section.index * SECTION_HEADER_SIZE;
+  headerOffset({ index }: Pick<Section, 'index'>): number {
+    return readU64(this.#header, 40) + index * SECTION_HEADER_SIZE;
   }
 
   sectionFault(section: Section, problem: string): Error {
@@ -135,17 +144,22 @@ export class ElfFile {
     if (size !== expected) throw this.bytes.fault('ELF header', field, `${kind} headers cannot have ${size} bytes`);
   }
 
-  #readSections(): Section[] {
+  #sectionTable(): DataView | undefined {
     const start = readU64(this.#header, 40);
-    if (start === 0) return [];
+    if (start === 0) return undefined;
     this.#checkEntrySize(58, SECTION_HEADER_SIZE, 'section');
     const readTable = (count: number): DataView =>
       this.bytes.view(start, count * SECTION_HEADER_SIZE, 'section header table');
 
     // Numbers that do not fit the header's 16 bits are kept in the null section.
     const count = this.#header.getUint16(60, true) || readU64(readTable(1), 32);
-    if (count === 0) return [];
-    const table = readTable(count);
+    return count === 0 ? undefined : readTable(count);
+  }
+
+  #readSections(): Section[] {
+    const table = this.#sectionTable();
+    if (!table) return [];
+    const count = table.byteLength / SECTION_HEADER_SIZE;
     const declaredNames = this.#header.getUint16(62, true);
     const namesIndex = declaredNames === SHN_XINDEX ? table.getUint32(40, true) : declaredNames;
     if (namesIndex >= count) {
@@ -157,7 +171,7 @@ export class ElfFile {
     return Array.from({ length: count }, (_, index) => {
       const nameOffset = table.getUint32(index * SECTION_HEADER_SIZE, true);
       if (names && nameOffset >= names.length) {
-        const offset = start + index * SECTION_HEADER_SIZE;
+        const offset = this.headerOffset({ index });
         throw this.bytes.fault(`header of section ${index}`, offset, 'its name lies outside the string table');
       }
       const section = readSection(table, index, names ? readText(names, nameOffset) : '');

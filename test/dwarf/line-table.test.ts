@@ -1,9 +1,9 @@
 import fc from 'fast-check';
+import { open } from 'gfxisa';
 import { describe, expect, it } from 'vitest';
 import { assemble } from '../../src/api/assemble.ts';
-import { loadZstd, loadZstdLibrary } from '../../src/api/zstd.ts';
+import { loadZstdLibrary } from '../../src/api/zstd.ts';
 import { InputError } from '../../src/base/errors.ts';
-import { prepareDebugSections } from '../../src/dwarf/compression.ts';
 import { LineTable } from '../../src/dwarf/line-table.ts';
 import { Scopes } from '../../src/dwarf/scopes.ts';
 import { CodeObject } from '../../src/object/code-object.ts';
@@ -70,11 +70,10 @@ it('reads a section that is compressed with zstd, in several frames', async () =
     return `.section ${section.name},"0x800"\n.quad 2, ${bytes.length}, 1\n${frames.join('\n')}`;
   };
   const debug = plain.elf.sections.filter(({ name }) => name.startsWith('.debug')).map(sectionText);
-  const text = `s_endpgm\n${debug.join('\n')}`;
-  const object = new CodeObject(sliceOf(assemble(text, { mcpu: 'gfx900', format: 'loadable' })));
-  await prepareDebugSections(object.elf, loadZstd);
-  const [{ section, address }] = plain.functions;
-  expect(new LineTable(object).at(section, address)).toEqual({ file: '/src/a.c', line: 10, column: 7 });
+  const text = `.type f,@function\nf: s_endpgm\n.size f, 4\n${debug.join('\n')}`;
+  const file = await open(assemble(text, { mcpu: 'gfx900', format: 'loadable' }));
+  const line = file.codeObjects[0].functions[0].sourceLine(plain.functions[0].address);
+  expect(line).toEqual({ file: '/src/a.c', line: 10, column: 7 });
 });
 
 describe('work in step with the file', () => {
