@@ -49,6 +49,9 @@ export const MAX_MACRO_PARAMETERS = 1000;
 /** How many bytes all sections of one program may hold. */
 export const MAX_OUTPUT_BYTES = 2 ** 30;
 
+/** The largest alignment, as a power of two. */
+export const MAX_ALIGNMENT_BITS = 30;
+
 /** How many messages may come from macros and repetitions, where one wrong line can be met without end. */
 export const MAX_EXPANDED_MESSAGES = 1000;
 
@@ -79,6 +82,9 @@ export const MAX_XML_DEPTH = 200;
 
 /** The most encodings in one specification. AMD's have about 50. */
 export const MAX_ENCODINGS = 1000;
+
+/** The widest operand or data format of a specification, in bits. */
+export const MAX_OPERAND_BITS = 1 << 16;
 
 /** How many combinations of field values the conditions of one opcode may tell apart. AMD's need under 100. */
 export const MAX_CONDITION_CASES = 1 << 14;
@@ -130,6 +136,9 @@ export const MAX_SPILLED_MASKS = 256;
 /** The longest name, line or search that `explain` takes, in characters. */
 export const MAX_QUERY_LENGTH = 4096;
 
+/** How many words of a search count. The rest are ignored. */
+export const MAX_QUERY_WORDS = 16;
+
 // Editors
 
 /** Characters of a line that are split into tokens. The assembler still reads all of it. */
@@ -137,6 +146,9 @@ export const MAX_LINE_LENGTH = 20_000;
 
 /** Diagnostics for one file. One more says how many were left out. */
 export const MAX_DIAGNOSTICS = 500;
+
+/** Problems in a selection for which fixes are worked out. */
+export const MAX_FIXED_PROBLEMS = 20;
 
 /** Files that one source brings in, through all its includes. */
 export const MAX_PROJECT_FILES = 2000;

@@ -1,4 +1,5 @@
 // Finds instructions by name, or by what they do.
+import { MAX_QUERY_WORDS } from '../base/limits.ts';
 import { descriptionLines, type InstructionDescription, parseDescription } from '../model/descriptions.ts';
 
 export {
@@ -13,9 +14,6 @@ export interface SearchOptions {
   readonly isa?: string;
   readonly limit?: number;
 }
-
-/** More words than these in a query are ignored. */
-const MAX_QUERY_WORDS = 16;
 
 const FILLERS = ' a an the of to in into on for from by with is it do does how what which i instruction instructions ';
 

@@ -2,6 +2,7 @@
 
 import { type CodeAction, CodeActionKind, type Range, type TextEdit } from 'vscode-languageserver-types';
 import { distinct } from '../base/group.ts';
+import { MAX_FIXED_PROBLEMS } from '../base/limits.ts';
 import { nearest } from '../base/nearest.ts';
 import { listed } from '../describe/meaning.ts';
 import { WORD } from '../lexer/tokens.ts';
@@ -15,8 +16,6 @@ import type { Token } from './statement.ts';
 import { targetComment } from './targets.ts';
 import type { View } from './workspace.ts';
 
-/** Problems in a selection that get their fixes worked out. */
-const MOST_PROBLEMS = 20;
 const LONGEST_SLIP = 200;
 
 interface Fix {
@@ -113,7 +112,7 @@ export function quickFixes({ file, project }: View, { start, end }: Range): Code
       .filter(({ range }) => start.line <= range.start.line && range.start.line <= end.line)
       .map((spot) => ({ problem, spot })),
   );
-  const actions = shown.slice(0, MOST_PROBLEMS).flatMap(({ problem, spot }) =>
+  const actions = shown.slice(0, MAX_FIXED_PROBLEMS).flatMap(({ problem, spot }) =>
     fixesOf(project, problem, spot).map(({ title, file: { uri }, edit, isPreferred }) => ({
       title,
       kind: CodeActionKind.QuickFix,

@@ -1,4 +1,5 @@
 // The directives that fill up to an alignment or an offset.
+import { MAX_ALIGNMENT_BITS } from '../../base/limits.ts';
 import { SHF_EXECINSTR } from '../../elf/constants.ts';
 import { Operation } from '../../lexer/expression.ts';
 import type { Integer } from '../../lexer/operators.ts';
@@ -8,8 +9,6 @@ import type { Assembler } from '../assembler.ts';
 import { Reference } from '../symbol.ts';
 import { fill } from './data.ts';
 import type { Directives } from './index.ts';
-
-const MAX_ALIGNMENT_BITS = 30;
 
 /** Without a value, code is padded with instructions that do nothing. */
 export function align(asm: Assembler, alignment: number, value?: Integer, size = 1, most = 0): void {

@@ -1,6 +1,6 @@
 // AMD's schema, versions 1.0 to 1.2, to plain data. Elements that are not known here are passed over.
 
-import { MAX_ENCODINGS } from '../../base/limits.ts';
+import { MAX_ENCODINGS, MAX_OPERAND_BITS } from '../../base/limits.ts';
 import { MAX_WORDS } from '../../model/bits.ts';
 import type { FieldReference } from '../conditions.ts';
 import {
@@ -23,8 +23,6 @@ import { readExpression } from './read-conditions.ts';
 import { parseXml, type XmlElement } from './tree.ts';
 
 const RADIX_PREFIXES: Readonly<Record<string, string>> = { 2: '0b', 8: '0o', 16: '0x' };
-/** No data format or operand is wider. */
-const MAX_BITS = 1 << 16;
 
 const isTrue = (text: string | undefined): boolean => text === 'true' || text?.toLowerCase() === 'true' || text === '1';
 
@@ -119,7 +117,7 @@ function readOperand(operand: XmlElement): OperandData {
     field: operand.textOf('FieldName').toUpperCase() || null,
     type: operand.one('OperandType').text,
     format: operand.textOf('DataFormatName'),
-    bits: numberIn(operand.one('OperandSize'), 0, MAX_BITS),
+    bits: numberIn(operand.one('OperandSize'), 0, MAX_OPERAND_BITS),
     read: isTrue(attributes.Input),
     written: isTrue(attributes.Output),
     implicit: isTrue(attributes.IsImplicit),
@@ -175,7 +173,7 @@ function readDataFormat(format: XmlElement): DataFormat {
     dataType: format.textOf('DataType'),
     bits: numberIn(format.one('BitCount')),
     componentCount: numberIn(format.one('ComponentCount')),
-    components: inOrder(format.list('DataAttributes', 'BitMap')).map((bitMap) => readFields(bitMap, MAX_BITS)),
+    components: inOrder(format.list('DataAttributes', 'BitMap')).map((bitMap) => readFields(bitMap, MAX_OPERAND_BITS)),
   };
 }
 
