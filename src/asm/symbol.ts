@@ -23,6 +23,8 @@ export class AsmSymbol {
   /** Whether the object's symbol table lists it, unless it is temporary. */
   isListed = false;
   isReplaced = false;
+  /** For the alias of a `.weakref`, once the program has been read. */
+  weakTarget: AsmSymbol | undefined = undefined;
   binding: number | undefined = undefined;
   type = STT_NOTYPE;
   visibility = 0;

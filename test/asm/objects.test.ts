@@ -118,6 +118,12 @@ describe('weak references and sized data', () => {
     expect(run('.weakref a, b\na:').failed).toBe(true);
   });
 
+  it.each(['.weakref a, b\n.weakref c, a', '.weakref c, a\n.weakref a, b'])('follow an alias of an alias', (head) => {
+    const { symbols } = run(`${head}\n.long c`).program;
+    expect(symbols.map(({ name, binding }) => [name, binding])).toEqual([['b', 2]]);
+    expect(run(`${head}\n.weakref b, c\n.long c`).failed).toBe(true);
+  });
+
   it('fill as many values as they count', () => {
     const { bytes } = sectionOf('.data\n.ds 1\n.dcb.b 2, 7\n.dcb.s 1, 1.0\n.dc 5', '.data');
     expect([...bytes]).toEqual([0, 0, 7, 7, 0, 0, 0x80, 0x3f, 5, 0]);

@@ -151,10 +151,13 @@ function weakReference(asm: Assembler): void {
     if (alias.isDefined)
       throw new Refusal(`'${alias.name}' is a weak reference, and cannot be defined`, alias.definition as Place);
     alias.isReplaced = true;
-    if (!alias.isKept) return;
-    const target = symbols.of(named);
-    if (!target.isKept && !target.isListed) target.binding = elf.STB_WEAK;
-    symbols.set(alias, new Reference(target));
+    alias.weakTarget = symbols.of(named);
+    // The target may be an earlier alias that nothing had used until now.
+    for (let each = alias; each.weakTarget && each.isKept && !each.isDefined; each = each.weakTarget) {
+      const target = each.weakTarget;
+      if (!target.isKept && !target.isListed) target.binding = elf.STB_WEAK;
+      symbols.set(each, new Reference(target));
+    }
   });
 }
 
