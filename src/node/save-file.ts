@@ -20,6 +20,7 @@ import { unfinishedBeside } from './unfinished.ts';
 
 /** How much is written before a signal is looked for. */
 const STEP_BYTES = 1 << 22;
+const OPEN_DESCRIPTOR = /^\/(dev\/stderr|(dev|proc\/(self|\d+))\/fd\/\d+)$/;
 
 /**
  * Fills a new file, which takes the place of `path` once it is whole. After a failure or a signal, the old file is as it
@@ -31,8 +32,9 @@ export async function saveFile(
   modeIfNew?: number,
 ): Promise<void> {
   const pieces = contents instanceof Uint8Array ? [contents] : contents;
-  // It may lead to a file that the shell has opened, perhaps to append to it.
+  // These may lead to a file that our caller has opened, perhaps to append to it, and that need have no name.
   if (path === '/dev/stdout') return writePieces(path, STDOUT, pieces);
+  if (OPEN_DESCRIPTOR.test(path)) return fill(path, openSync(path, 'a'), pieces);
   const device = process.platform === 'win32' && windowsDevice(path);
   if (device) return fill(path, openSync(device, 'w'), pieces);
   const existing = statSync(path, { throwIfNoEntry: false });

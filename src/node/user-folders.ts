@@ -16,7 +16,8 @@ export function userFolder(
   const given = env[variable];
   if (given && isAbsolute(given)) return join(given, 'gfxisa');
   // Loaded here, as most runs need no folder.
-  const { homedir } = process.getBuiltinModule('node:os');
+  const { homedir, userInfo } = process.getBuiltinModule('node:os');
   if (platform === 'win32') return join(env.LOCALAPPDATA || homedir(), 'gfxisa', kind);
-  return join(homedir(), platform === 'darwin' ? darwin : other, 'gfxisa');
+  // An empty `HOME` would put the cache, whose bytecode is run, into the working folder.
+  return join(homedir() || userInfo().homedir, platform === 'darwin' ? darwin : other, 'gfxisa');
 }

@@ -95,9 +95,13 @@ describe.skipIf(process.platform === 'win32')('with signals and limits', () => {
     expect(readdirSync(join(scratch, 'between'))).toHaveLength(1);
   });
 
-  it('-o /dev/stdout appends where the shell does', () => {
-    const contents = folderWithOld('appended', 'old');
-    const script = 'exec "$0" "$1" pack large.hipfb large.co -o /dev/stdout >> appended/old';
+  it.each([
+    ['/dev/stdout', 1],
+    ['/dev/stderr', 2],
+    ['/dev/fd/3', 3],
+  ])('-o %s appends where the shell does', (path, number) => {
+    const contents = folderWithOld(`appended${number}`, 'old');
+    const script = `exec "$0" "$1" pack large.hipfb large.co -o ${path} ${number}>> appended${number}/old`;
     spawnSync('sh', ['-c', script, process.execPath, CLI], { cwd: scratch });
     expect(contents()[0][1]).toMatch(new RegExp(`^${OLD}__CLANG`));
   });

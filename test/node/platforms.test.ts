@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, posix, win32 } from 'node:path';
 import { zipSync } from 'fflate';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { fileNameSafe } from '../../src/base/safe-text.ts';
 import { windowsDevice } from '../../src/node/devices.ts';
 import { loadSpec } from '../../src/node/spec-files.ts';
@@ -19,6 +19,12 @@ it.each([
   ['linux', { XDG_CACHE_HOME: 'relative' }, posix.join(homedir(), '.cache/gfxisa')],
 ] as const)('finds the cache on %s with %j', (platform, env, folder) => {
   expect(userFolder('cache', { platform, env })).toBe(folder);
+});
+
+it('keeps the cache out of the working folder where HOME is empty', () => {
+  vi.stubEnv('HOME', '');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(userFolder('cache', { platform: 'linux', env: {} })).not.toMatch(/^\.cache/);
 });
 
 it.each([
