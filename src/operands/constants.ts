@@ -154,7 +154,8 @@ export class Constants {
     if (this.bits === 64) return this.encodeLongInteger(value) && !abs && !neg;
     const half = this.bits === 16 ? 0x8000 : 0x80000000;
     if (typeof value !== 'number' || value < -half || value >= 2 * half) return false;
-    const sign = 1 << (this.format === SINGLE ? 31 : this.type.family === 'fx' ? 15 : this.bits - 1);
+    // A packed operand has the sign of its low half changed, as a float does.
+    const sign = 1 << (Math.min(this.bits, this.type.elementBits) - 1);
     this.setBits((abs ? value & ~sign : value) ^ (neg ? sign : 0));
     return true;
   }
