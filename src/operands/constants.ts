@@ -155,7 +155,9 @@ export class Constants {
     const half = this.bits === 16 ? 0x8000 : 0x80000000;
     if (typeof value !== 'number' || value < -half || value >= 2 * half) return false;
     // A packed operand has the sign of its low half changed, as a float does.
-    const sign = 1 << (Math.min(this.bits, this.type.elementBits) - 1);
+    const sign =
+      1 <<
+      (this.format === SINGLE ? 31 : this.type.family === 'fx' ? 15 : Math.min(this.bits, this.type.elementBits) - 1);
     this.setBits((abs ? value & ~sign : value) ^ (neg ? sign : 0));
     return true;
   }

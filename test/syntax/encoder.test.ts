@@ -222,6 +222,10 @@ describe('wave sizes', () => {
     expect(() => encode('gfx1030', text, { wave64: !wave64 })).toThrow('must be vcc');
   });
 
+  it('folds neg into the low half of a packed constant', () => {
+    expect(encode('gfx950', 'v_dot2c_f32_f16 v13, neg(44), v130')).toBe('6E1B04FF 0000802C');
+  });
+
   it('refuses dual issue in wave64', () => {
     expect(() => encode('gfx1100', 'v_dual_mov_b32 v9, v7 :: v_dual_mov_b32 v6, s5', { wave64: true })).toThrow(
       'runs only in wave32',
