@@ -12,6 +12,8 @@ export function shortenWarmUp(): void {
 
 /** For a job with few hot loops, which should not wait behind functions that are only warm. */
 export function optimizeOnlyHotCode(): void {
+  // A peeled loop is compiled twice.
+  setFlag('--no-turbo-loop-peeling');
   // The V8 of later versions of Node has another tier for warm code, and complains of this flag.
   if (process.versions.v8.startsWith('11.')) setFlag('--interrupt-budget=200000');
 }
