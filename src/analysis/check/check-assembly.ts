@@ -1,9 +1,8 @@
 // Checks an assembled program, with its findings at lines of source.
 
-import type { Assembly, MappedInstruction, Position } from '../../asm/types.ts';
-import { groupBy } from '../../base/group.ts';
+import { type InstructionAt, mappedInstructions } from '../../asm/mapped-instructions.ts';
+import type { Assembly, Position } from '../../asm/types.ts';
 import { memorySource, Slice } from '../../base/source.ts';
-import type { Section } from '../../elf/elf-file.ts';
 import { CodeObject } from '../../object/code-object.ts';
 import { checkObject, type ObjectOptions, type Origins } from './check-object.ts';
 import { type Finding, RULES, type Rule } from './finding.ts';
@@ -35,19 +34,11 @@ function silencesIn(text: string | undefined, rule: Rule): boolean {
   return named.length === 0 || named.includes(rule);
 }
 
-function originsOf({ map, program }: Assembly, object: CodeObject, lineOf: LineReader): Origins {
-  let places: Map<Section | undefined, Map<number, MappedInstruction>> | undefined;
-  const mapped = (section: Section | undefined, address: number): MappedInstruction | undefined => {
-    if (!places) {
-      // The file has the program's sections in their order, among others.
-      const byName = groupBy(object.elf.sections.toReversed(), ({ name }) => name);
-      const byIndex = program.sections.map(
-        ({ name }) => [byName.get(name)?.pop(), new Map<number, MappedInstruction>()] as const,
-      );
-      for (const each of map) byIndex[each.section][1].set(each.offset, each);
-      places = new Map(byIndex);
-    }
-    return places.get(section)?.get(address - (section?.address ?? 0));
+function originsOf(assembly: Assembly, object: CodeObject, lineOf: LineReader): Origins {
+  let instructionAt: InstructionAt | undefined;
+  const mapped: InstructionAt = (section, address) => {
+    instructionAt ??= mappedInstructions(assembly, object.elf);
+    return instructionAt(section, address);
   };
   const silencedAt = ({ file, line }: Position, rule: Rule): boolean => {
     const above = lineOf(file, line - 1);
