@@ -57,7 +57,7 @@ const KNOWN: Readonly<Record<string, readonly Test[]>> = {
     lacked(both(/^(s_(setpc|set_pc|rfe|movrels|cbranch_join)|v_mfma|v_wmma|buffer_)/, COMPUTED)),
     lacked(/[bfiu]64.*src_flat_scratch_base_hi|^v_writelane_b32.*lds_direct/),
     printed(/_b96 ttmp\[/, /ttmp\[\d+:\d+\](\/\*Invalid register.*\*\/)?/g),
-    printed(/\bexec|^v_readfirstlane_b32 m0/, /\/\*Invalid register.*\*\//g),
+    printed(/\bexec|^v_readfirstlane_b32 m0|^v_writelane_b32.*lds_direct/, /\/\*Invalid register.*\*\//g),
   ],
   'atomics that return, non-temporal at system scope': [refused(/TH_ATOMIC_NT_RETURN scope:SCOPE_SYS/)],
   'modifiers on an f64 literal': [refused(/_f64.*(\|0x|neg\(0x)/)],
