@@ -1,5 +1,4 @@
-import type { Output } from '../base/output.ts';
-import { utf8Bytes } from '../base/output.ts';
+import { type Output, utf8Bytes } from '../base/output.ts';
 import { safeJson } from '../base/safe-text.ts';
 import { readField, wordText } from '../model/bits.ts';
 import type { Decoded } from '../syntax/decoded.ts';

@@ -60,7 +60,7 @@ export class CodeObject implements NamedTarget {
     const { elf } = this;
     const table = this.#symbolTable;
     const symbolNames = table ? textOf(elf.contents(elf.linkedSection(table)).read()) : '';
-    const names = [symbolNames, ...this.codeSections.map(({ name }) => name)];
+    const names = [symbolNames, ...[...elf.sections, ...this.codeSections].map(({ name }) => name)];
     return texts.some((text) => names.some((name) => name.includes(text)));
   }
 

@@ -22,9 +22,11 @@ export function selectorFor(pattern: string): Selector {
   const hasPart = (symbol: string): boolean =>
     symbol.includes(pattern) || (!isMangled && demangle(symbol).includes(pattern));
   return (items, symbolOf) => {
-    const withPart = items.filter((item) => hasPart(symbolOf(item)));
-    const whole = (parts.length > 1 ? items : withPart).filter((item) => isWhole(symbolOf(item)));
-    return whole.length > 0 ? whole : withPart;
+    const withPart = (): (typeof items)[number][] => items.filter((item) => hasPart(symbolOf(item)));
+    // Without a wildcard a whole name is a part too, so only those with the part need a second look.
+    const parted = parts.length === 1 ? withPart() : undefined;
+    const whole = (parted ?? items).filter((item) => isWhole(symbolOf(item)));
+    return whole.length > 0 ? whole : (parted ?? withPart());
   };
 }
 

@@ -3,7 +3,6 @@ import { type Machine, perMachine } from '../codec/machine.ts';
 import { ROW_SIZE } from '../codec/matcher.ts';
 import { BANKS, INDEXING, modeAfter } from '../codec/mode.ts';
 import { MAX_WORDS, newWords, type Words } from '../model/bits.ts';
-import { WordTable } from '../model/word-table.ts';
 import {
   describeOperands,
   modifiersOf,
@@ -14,8 +13,9 @@ import {
 } from './operand-info.ts';
 import { ownProblem, textOfWords } from './problems.ts';
 import type { ModifierInfo, OperandInfo } from './records.ts';
+import { WordCache } from './word-cache.ts';
 
-/** Above the number of distinct instructions in a large code object. With this many, it starts again. */
+/** Above the number of distinct instructions in a large code object. */
 const MOST_KEPT = 1 << 17;
 
 /** What an instruction is, wherever it stands. Real code repeats itself, so records with the same words share this. */
@@ -103,8 +103,7 @@ export class Decoded {
 
 /** Keeps the instructions that it has seen lately. */
 class RecentInstructions {
-  #table = new WordTable();
-  #kept: Decoded[] = [];
+  readonly #kept = new WordCache<Decoded>(MOST_KEPT);
   readonly #words: Words = newWords();
   readonly #machine: Machine;
 
@@ -118,13 +117,8 @@ class RecentInstructions {
     const row = matcher.findAt(code, offset, code.byteLength);
     const size = Math.min(matcher.rows[row + ROW_SIZE], (code.byteLength - offset) & ~3);
     for (let i = 0; i < MAX_WORDS; i++) words[i] = 4 * i < size ? code.getInt32(offset + 4 * i, true) : 0;
-    if (this.#kept.length === MOST_KEPT) {
-      this.#table = new WordTable();
-      this.#kept = [];
-    }
-    const number = this.#table.numberOf(words, (mode << 8) | size);
-    if (number === this.#kept.length) this.#kept.push(new Decoded(this.#machine, row, words, size, mode));
-    return this.#kept[number];
+    const kept = this.#kept.find(words, (mode << 8) | size);
+    return kept ?? this.#kept.keep(new Decoded(this.#machine, row, words, size, mode));
   }
 }
 

@@ -73,12 +73,11 @@ export class SymbolNames implements BranchNames {
       writeHex(output, address - this.#nearStart);
       output.byte(CLOSING);
     } else {
-      this.#writeFarRemark(target, output);
+      this.#writeFarRemark(target, address, output);
     }
   }
 
-  #writeFarRemark(target: number, output: Output): void {
-    const address = this.#section.address + target;
+  #writeFarRemark(target: number, address: number, output: Output): void {
     const isInside = target >= 0 && target < this.#section.size;
     const mark = isInside ? this.#own.below(address) : this.#nearestOutside(unsignedOrder(address));
     if (!mark) return;

@@ -24,7 +24,7 @@ const TITLE_END = utf8Bytes('>:\n');
 
 /** Lists the chosen sections, and adds the names of the chosen symbols that it met to `found`. */
 export function writeCode(output: Output, object: CodeObject, options: ObjdumpOptions, found: Set<string>): void {
-  const hasOwnNames = options.rename || options.symbolizeOperands || options.all || options.sections.size > 0;
+  const hasOwnNames = options.rename || options.symbolizeOperands;
   if (options.symbols.size > 0 && !hasOwnNames && !object.mayName([...options.symbols])) return;
   const machineAt = machinesOf(object, options.mode);
   for (const section of options.all || options.sections.size > 0 ? object.elf.sections : object.codeSections) {

@@ -1,7 +1,8 @@
-import { hex, hexDigits } from '../../base/hex.ts';
+import { hex } from '../../base/hex.ts';
 import { type Output, utf8Bytes } from '../../base/output.ts';
 import { viewOf } from '../../base/source.ts';
 import { COMMA, NEWLINE } from '../../lexer/tokens.ts';
+import { wordText } from '../../model/bits.ts';
 import type { Patch } from './sheet.ts';
 import { stringText } from './spelling.ts';
 
@@ -18,8 +19,8 @@ export function patchLine({ size, expression, isBranch }: Patch): string {
   return `\t${DIRECTIVES[size]} ${isBranch ? `(${expression('.')}-.-4)/4` : expression('.')}\n`;
 }
 
-export function wordText(word: number): string {
-  return `0x${hexDigits(word >>> 0, 8).toUpperCase()}`;
+export function wordLiteral(word: number): string {
+  return `0x${wordText(word)}`;
 }
 
 /** Bytes as strings if they are all text, and otherwise as words. */

@@ -18,7 +18,7 @@ import {
   readField,
   writeField,
 } from '../../object/descriptor-fields.ts';
-import { wordText } from './data.ts';
+import { wordLiteral } from './data.ts';
 import { comment } from './spelling.ts';
 
 /** The kernels of an object have few descriptors that differ in more than their entry offsets. */
@@ -140,7 +140,7 @@ export function descriptorWords(
     const settings = fields
       .filter((field) => field.bit >> 5 === at / 4 && readField(bytes, field) !== 0)
       .map((field) => `${field.name}=${readField(bytes, field)}`);
-    text += `\t.long ${wordText(view.getInt32(at, true))}${settings.length > 0 ? ` ${comment(settings.join(' '))}` : '\n'}`;
+    text += `\t.long ${wordLiteral(view.getInt32(at, true))}${settings.length > 0 ? ` ${comment(settings.join(' '))}` : '\n'}`;
   }
   return text;
 }

@@ -7,7 +7,7 @@ import { MAX_WORDS, newWords } from '../../model/bits.ts';
 import { MAX_TEXT_BYTES, printerFor } from '../../syntax/printer.ts';
 import { textOfWords } from '../../syntax/problems.ts';
 import { branchTarget } from '../lines.ts';
-import { patchLine, wordText } from './data.ts';
+import { patchLine, wordLiteral } from './data.ts';
 import { type Prover, proverFor } from './prover.ts';
 import type { Patch, Sheet } from './sheet.ts';
 import { comment, writeShort } from './spelling.ts';
@@ -107,7 +107,7 @@ export class InstructionWriter {
     while (size === 4 && runEnd + 4 <= stop && code.getInt32(runEnd, true) === word) runEnd += 4;
     const branches = this.#branchesAt(at, size);
     if (!branches && runEnd - at >= 4 * SHORTEST_FILL) {
-      this.#output.text(`\t.fill ${(runEnd - at) / 4}, 4, ${wordText(word)}\n`);
+      this.#output.text(`\t.fill ${(runEnd - at) / 4}, 4, ${wordLiteral(word)}\n`);
       return runEnd;
     }
     const patches = new Map<number, Patch>();
@@ -122,7 +122,7 @@ export class InstructionWriter {
     const text = textOfWords(this.#machine, words, size);
     const remark = comment(text.startsWith('.') ? 'not an instruction' : `${text}: ${reason}`);
     if (patches.size === 0) {
-      this.#output.text(`\t.long ${Array.from(words.subarray(0, size / 4), wordText).join(', ')} ${remark}`);
+      this.#output.text(`\t.long ${Array.from(words.subarray(0, size / 4), wordLiteral).join(', ')} ${remark}`);
       return at + size;
     }
     this.#output.text(`\t${remark}`);
@@ -130,7 +130,7 @@ export class InstructionWriter {
     while (offset < size) {
       const patch = patches.get(offset);
       const word = words[offset / 4];
-      this.#output.text(patch ? patchLine(patch) : `\t.long ${wordText(word)}\n`);
+      this.#output.text(patch ? patchLine(patch) : `\t.long ${wordLiteral(word)}\n`);
       if (patch?.size === 2) this.#output.text(`\t.short ${hex(word >>> 16)}\n`);
       offset += patch?.size === 8 ? 8 : 4;
     }

@@ -1,7 +1,7 @@
 import { countUpTo } from '../../base/search.ts';
 import { viewOf } from '../../base/source.ts';
 import { NO_OPERATION } from '../../model/bits.ts';
-import { wordText } from './data.ts';
+import { wordLiteral } from './data.ts';
 import { PLAIN, type Scan } from './scan.ts';
 import { RANK, type Sheet } from './sheet.ts';
 
@@ -43,7 +43,7 @@ export function addAlignments(sheet: Sheet, { starts }: Scan): void {
     sheet.insert(
       tail,
       RANK.block,
-      `\t.fill ${(length - tail) / 4}, 4, ${wordText(view.getInt32(tail, true))}\n`,
+      `\t.fill ${(length - tail) / 4}, 4, ${wordLiteral(view.getInt32(tail, true))}\n`,
       length - tail,
     );
   }
